@@ -1,0 +1,1 @@
+"""A client, agents and a practice server for the Angry Birds AI Competition."""

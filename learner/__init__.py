@@ -1,0 +1,1 @@
+"""Which shot to take, learnt from the points that earlier shots earned."""

@@ -1,0 +1,1 @@
+"""From a scene to the shots that are possible in it."""

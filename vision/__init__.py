@@ -1,0 +1,1 @@
+"""From a picture to a scene, page, score, trail and motion."""
