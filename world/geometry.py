@@ -24,13 +24,15 @@ def own_outline(body: Body) -> Floats:
     """The body's corners around its centre, before turning."""
     if body.corners:
         return np.array(body.corners)
-    return (_UNIT_BALL if body.shape is Shape.BALL else _UNIT_SQUARE) * (body.width, body.height)
+    unit: Floats = _UNIT_BALL if body.shape is Shape.BALL else _UNIT_SQUARE
+    return unit * np.array((body.width, body.height), dtype=np.float64)
 
 
 def outline(body: Body) -> Floats:
     """The body's corners in the world."""
     cos, sin = math.cos(body.angle), math.sin(body.angle)
-    return own_outline(body) @ np.array([(cos, sin), (-sin, cos)]) + (body.x, body.y)
+    corners: Floats = own_outline(body) @ np.array([(cos, sin), (-sin, cos)]) + (body.x, body.y)
+    return corners
 
 
 def polygons(outlines: Iterable[Floats]) -> Polygons:
