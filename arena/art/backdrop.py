@@ -1,0 +1,50 @@
+"""All that never moves: sky, ground and hills. Each is drawn once and kept."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+import shapely
+
+from arena.art import palette
+from arena.art.brush import box, disc
+from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Camera, Picture
+from world.scene import Outline
+
+_CLOUDS = ((95, 120, 1.0), (330, 75, 0.7), (540, 140, 1.2), (760, 105, 0.8))
+_PUFFS = ((-30, 0, 14), (-10, -8, 20), (14, -4, 17), (33, 2, 11))
+
+
+@lru_cache(maxsize=4)
+def landscape(ground_y: float) -> Picture:
+    picture = np.full((SCREEN_HEIGHT, SCREEN_WIDTH, 3), palette.SKY, dtype=np.uint8)
+    rows, columns = np.ogrid[:SCREEN_HEIGHT, :SCREEN_WIDTH]
+    skyline = ground_y - 62 + 18 * np.sin(columns / 75) + 8 * np.sin(columns / 31 + 1)
+    picture[rows > skyline] = palette.FAR_HILLS
+    for x, y, size in _CLOUDS:
+        for across, down, radius in _PUFFS:
+            disc(picture, x + size * across, y + size * down, size * radius, palette.CLOUD, y + 6 * size)
+    grass = int(ground_y)
+    box(picture, 0, grass, SCREEN_WIDTH, SCREEN_HEIGHT, palette.GROUND)
+    for x, depth, radius in np.random.default_rng(0).uniform((0, 10, 1.5), (SCREEN_WIDTH, 95, 5), (150, 3)):
+        disc(picture, x, grass + depth, radius, palette.PEBBLE)
+    box(picture, 0, grass, SCREEN_WIDTH, 1, palette.GRASS)
+    picture.flags.writeable = False
+    return picture
+
+
+@lru_cache(maxsize=8)
+def with_hills(camera: Camera, hills: tuple[Outline, ...]) -> Picture:
+    picture = landscape(camera.ground_y).copy()
+    for hill in hills:
+        corners = camera.to_pixels(hill)
+        x, y, width, height = cv2.boundingRect(corners.astype(np.float32))
+        bottom = min(y + height, int(camera.ground_y), SCREEN_HEIGHT)
+        rows, columns = np.mgrid[max(y, 0) : max(bottom, y, 0), max(x, 0) : max(x + width, 0)]
+        inside = shapely.contains_xy(shapely.Polygon(corners), columns, rows)
+        inside &= (columns < SCREEN_WIDTH) & (rows < bottom)
+        rows, columns = rows[inside], columns[inside]
+        in_stratum = (rows + 3 * np.sin(columns / 13)) % 14 < 4
+        picture[rows, columns] = np.where(in_stratum[:, None], palette.HILL_STRATA, palette.HILL)
+    picture.flags.writeable = False
+    return picture

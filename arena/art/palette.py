@@ -1,0 +1,55 @@
+"""Every colour of the artwork.
+
+The Java detectors go by colour alone, so even trimmings are chosen to fall in a harmless class of theirs.
+"""
+
+from typing import NamedTuple
+
+from world.scene import Material
+
+Colour = tuple[int, int, int]
+
+SKY = (144, 200, 216)
+FAR_HILLS = (168, 208, 224)
+CLOUD = (208, 232, 248)
+GROUND = (8, 16, 56)
+PEBBLE = (24, 40, 96)
+GRASS = (88, 163, 9)
+HILL = (48, 32, 16)
+HILL_STRATA = (64, 40, 24)
+
+SLING = (168, 112, 48)
+SLING_TIP = (48, 16, 8)
+
+SNOUT = (168, 232, 8)
+NOSTRIL = (56, 104, 8)
+EYE = (240, 248, 248)
+HELMET = (104, 112, 112)
+MOUSTACHE = (160, 88, 24)
+CROWN = (248, 208, 32)
+
+TNT_LABEL = (232, 240, 240)
+TNT_MARK = (240, 40, 48)
+
+TRAIL_RIM = (168, 168, 200)
+WHITE = (255, 255, 255)
+BLACK = (0, 0, 0)
+GOLD = (255, 208, 88)
+SCORE_PANEL = (16, 94, 176)
+
+
+class Paint(NamedTuple):
+    fill: Colour
+    edge: Colour
+    crack: Colour
+    """Near enough to `fill` that the Java detectors see one block."""
+
+
+PAINTS = {
+    Material.WOOD: Paint((224, 144, 32), (136, 64, 16), (192, 112, 24)),
+    Material.ICE: Paint((136, 208, 248), (40, 160, 232), (104, 192, 240)),
+    Material.STONE: Paint((160, 160, 160), (80, 80, 80), (176, 176, 176)),
+    Material.PIG: Paint((104, 232, 72), (48, 56, 16), (88, 176, 32)),
+    Material.TNT: Paint((208, 112, 64), (136, 64, 16), (208, 112, 64)),
+    Material.PROP: Paint((128, 168, 24), (56, 88, 16), (88, 112, 16)),
+}

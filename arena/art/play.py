@@ -1,0 +1,65 @@
+"""A level in play."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arena.art import palette
+from arena.art.backdrop import landscape, with_hills
+from arena.art.birds import RADII, draw_bird, draw_egg, draw_sling
+from arena.art.bodies import draw_body
+from arena.art.brush import box, whole
+from arena.art.digits import draw_number
+from world.camera import Picture, PixelBox
+from world.scene import Bird, FlyingBird, Point, Scene
+
+_QUEUE_STEP, _TIGHTEST_STEP = 18, 14
+
+
+def draw_play(
+    scene: Scene, score: int, flying: Sequence[FlyingBird] = (), trail: Sequence[Point] = ()
+) -> Picture:
+    """A screenshot of the scene. `trail` is in metres, and gets a dot at each point."""
+    camera = scene.camera
+    picture = with_hills(camera, scene.hills).copy()
+    for x, y in whole(camera.to_pixels(np.reshape(trail, (-1, 2)))).tolist():
+        box(picture, x - 2, y - 2, 5, 5, palette.TRAIL_RIM)
+        box(picture, x - 1, y - 1, 3, 3, palette.WHITE)
+    for body in scene.bodies:
+        draw_body(picture, body, camera)
+    sling = camera.box_to_pixels(scene.sling)
+    queue = scene.birds[1:] if scene.loaded else scene.birds
+    _draw_queue(picture, queue, sling, landscape(camera.ground_y), int(camera.ground_y))
+    draw_sling(picture, sling)
+    if scene.bird:
+        draw_bird(picture, scene.bird, sling.x + (sling.width + 1) // 2, sling.y + sling.height // 7)
+    for flier in flying:
+        x, y = whole(camera.to_pixels((flier.x, flier.y))).tolist()
+        if flier.is_egg:
+            draw_egg(picture, x, y)
+        else:
+            draw_bird(picture, flier.bird, x, y)
+    box(picture, 633, 20, 196, 33, palette.SCORE_PANEL)
+    box(picture, 631, 22, 200, 29, palette.SCORE_PANEL)
+    draw_number(picture, score, (731, 37), palette.WHITE)
+    return picture
+
+
+def _draw_queue(
+    picture: Picture, queue: Sequence[Bird], sling: PixelBox, empty: Picture, ground: int
+) -> None:
+    """Lines the birds up on the left of the sling, or on its right if there is no room."""
+    first = sling.x - 8
+    step = -min(_QUEUE_STEP, (first - 7) // max(len(queue) - 1, 1))
+    if step > -_TIGHTEST_STEP:
+        first, step = sling.x + sling.width + 10, _QUEUE_STEP
+    foot = sling.y + sling.height
+    for place, bird in enumerate(queue):
+        x = first + place * step
+        strip = np.s_[:ground, max(x - 3, 0) : max(x + 4, 0)]
+        solid = np.append((picture[strip] != empty[strip]).any(axis=(1, 2)), True)
+        # A floor has a bird's height of air above it; the one nearest to the sling's foot is taken.
+        headroom = np.convolve(solid, np.ones(15, dtype=int))[: len(solid)] == 1
+        floors = np.flatnonzero(solid & headroom)
+        floor = min(floors.tolist(), key=lambda row: abs(row - foot), default=ground)
+        draw_bird(picture, bird, x, floor - RADII[bird] - 1)
