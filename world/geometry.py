@@ -15,6 +15,7 @@ Polygons = NDArray[np.object_]
 WALL_THICKNESS = 0.4
 """Of hollow blocks, in metres."""
 
+_SLIVER = 0.012
 _UNIT_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURN = np.linspace(0, 2 * math.pi, 24, endpoint=False)
 _UNIT_BALL = 0.5 * np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -42,3 +43,16 @@ def polygons(outlines: Iterable[Floats]) -> Polygons:
         return np.empty(0, dtype=object)
     owners = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
     return np.asarray(shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners)))
+
+
+def convex_parts(corners: Floats, hollow: bool = False) -> list[Floats]:
+    """An outline as convex pieces of at most 8 corners, which is all that a physics engine takes."""
+    solid = shapely.make_valid(shapely.Polygon(corners), method="structure", keep_collapsed=False)
+    if hollow:
+        solid = solid.difference(solid.buffer(-WALL_THICKNESS, join_style="mitre"))
+    if len(corners) <= 8 and solid.area >= 0.999 * solid.convex_hull.area:
+        pieces = np.array([solid.convex_hull])
+    else:
+        pieces = shapely.get_parts(shapely.constrained_delaunay_triangles(solid))
+    # Box2D silently turns a sliver into a 1 m square.
+    return [shapely.get_coordinates(piece)[:-1] for piece in pieces if piece.area > _SLIVER * piece.length]
