@@ -1,0 +1,28 @@
+"""Which page a picture shows, and the score on it."""
+
+import numpy as np
+
+from vision.digits import read_number
+from vision.tints import Tint, mask_of, tints_of
+from world.camera import Picture
+from world.scene import Page
+
+SCORE_WINDOWS = {Page.PLAYING: np.s_[23:51, 640:822], Page.WON: np.s_[264:298, 345:495]}
+
+_SCORE_PANEL = np.s_[26:50:2, 640:822:4]
+_END_PANEL = np.s_[10:470:10, 296:546:5]
+_BESIDE_END_PANEL = np.s_[10:200:10, 10:280:10]
+_GLOATING_PIG = np.s_[205:290:4, 380:460:4]
+
+
+def read_page(picture: Picture) -> tuple[Page, int | None]:
+    red, _, blue = np.moveaxis(picture[_SCORE_PANEL].astype(np.int16), 2, 0)
+    if np.mean((blue > 135) & (blue < 205) & (red < 75)) > 0.4:
+        return Page.PLAYING, read_number(picture[SCORE_WINDOWS[Page.PLAYING]])
+    is_black = np.mean(picture[_END_PANEL].max(axis=2) < 20) > 0.45
+    if is_black and 30 < np.median(picture[_BESIDE_END_PANEL]) < 130:
+        if mask_of(tints_of(picture[_GLOATING_PIG]), Tint.PIG | Tint.SNOUT).mean() > 0.3:
+            return Page.LOST, None
+        if (score := read_number(picture[SCORE_WINDOWS[Page.WON]])) is not None:
+            return Page.WON, score
+    return Page.OTHER, None

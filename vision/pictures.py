@@ -1,0 +1,87 @@
+"""Screenshots in files."""
+
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
+from world.errors import InputError
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
+MAX_DENSITY = 4
+"""The largest capture is this many times the screen each way."""
+MAX_FILE_BYTES = 32 * 2**20
+
+_FORMATS = ("PNG", "JPEG", "BMP", "WEBP")
+_KINDS = "PNG, JPEG, BMP or WebP"
+_SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
+
+
+def load_picture(path: Path) -> Picture:
+    """Reads a screenshot, shrinking a high-density capture. Its size is checked before it is decoded."""
+    try:
+        if not path.is_file():
+            raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than {MAX_FILE_BYTES // 2**20} MB")
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            _check_size(path, *image.size)
+            upright = ImageOps.exif_transpose(image)
+            _check_size(path, *upright.size)
+            return np.array(
+                upright.convert("RGB").resize((SCREEN_WIDTH, SCREEN_HEIGHT), Image.Resampling.BOX)
+            )
+    except UnidentifiedImageError:
+        raise InputError(f"{path}: not a {_KINDS} picture") from None
+    except Image.DecompressionBombError:
+        raise InputError(f"{path}: far too many pixels; a screenshot is {_SIZES}") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or f"damaged picture ({error})"
+        raise InputError(f"{path}: {cause}") from None
+
+
+def _check_size(path: Path, width: int, height: int) -> None:
+    density = width / SCREEN_WIDTH
+    if not 1 <= density <= MAX_DENSITY or abs(height - density * SCREEN_HEIGHT) > 1:
+        raise InputError(f"{path}: {width}x{height} pixels; a screenshot is {_SIZES}")
+
+
+def save_picture(path: Path, picture: Picture) -> None:
+    """Writes a picture of any size in the format that the suffix names."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: the name must end as a {_KINDS} file does")
+    try:
+        Image.fromarray(picture).save(path, compress_level=1, quality=95, lossless=True)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+
+
+def find_pictures(paths: Iterable[Path]) -> list[Path]:
+    """The files given, and the pictures directly in the folders given, with 2 before 10."""
+    found = []
+    for path in paths:
+        try:
+            if not path.exists():
+                raise InputError(f"{path}: no such file or folder")
+            found += _pictures_in(path) if path.is_dir() else [path]
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+    return found
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    # macOS leaves a hidden "._name.png" beside each picture on foreign disks.
+    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
+    pictures = [path for path in visible if path.suffix.lower() in SUFFIXES and path.is_file()]
+    if not pictures:
+        raise InputError(f"{folder}: no {_KINDS} pictures in this folder")
+    return sorted(pictures, key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"(\d+)", path.stem.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name

@@ -1,0 +1,74 @@
+"""Sorts pixels by colour, loosely enough to survive JPEG."""
+
+from enum import IntFlag, auto
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from world.camera import Picture
+
+Tints = NDArray[np.uint16]
+"""The `Tint` flags of each pixel."""
+Mask = NDArray[np.uint8]
+
+
+class Tint(IntFlag):
+    SKY = auto()
+    TRAIL = auto()
+    GRASS = auto()
+    SLING = auto()
+    PIG = auto()
+    SNOUT = auto()
+    HELMET = auto()
+    MOUSTACHE = auto()
+    RED = auto()
+    YELLOW = auto()
+    BLUE = auto()
+    BLACK = auto()
+    CREAM = auto()
+    BEAK = auto()
+    FOREIGN = auto()
+    """No large thing in the game has such a colour."""
+
+
+def tints_of(picture: Picture) -> Tints:
+    packed = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR565).view(np.uint16)[..., 0]
+    return _table().take(packed)
+
+
+def mask_of(tints: Tints, wanted: Tint) -> Mask:
+    """1 where a pixel has any of the wanted tints, else 0."""
+    return (tints & np.uint16(wanted)).astype(np.bool_).view(np.uint8)
+
+
+@cache
+def _table() -> Tints:
+    packed = np.arange(2**16, dtype=np.int32)
+    r, g, b = (packed >> 11) * 8 + 4, (packed >> 5 & 63) * 4 + 2, (packed & 31) * 8 + 4
+    light = (77 * r + 150 * g + 29 * b) >> 8
+    most = np.maximum(r, np.maximum(g, b))
+    spread = most - np.minimum(r, np.minimum(g, b))
+    sky = (b > 195) & (g > 185) & (r > 130) & (b >= r) & (b >= g - 8)
+    rules = {
+        Tint.SKY: sky,
+        Tint.TRAIL: (light > 165) & (spread < 40),
+        Tint.GRASS: (light < 160) & (g - r > 15) & (g - b > 15),
+        Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 15) & (r - g < 80) & (g >= b),
+        Tint.PIG: (g > 172) & (g - r > 45) & (g - b > 70),
+        Tint.SNOUT: (g > 190) & (g - r > 30) & (r - b > 85),
+        Tint.HELMET: (spread < 26) & (light > 70) & (light < 140),
+        Tint.MOUSTACHE: (r > 150) & (r - g > 60) & (g - b > 30) & (g < 125),
+        Tint.RED: (r > 130) & (g < 60) & (r - g > 100) & (b < 100),
+        Tint.YELLOW: (r > 195) & (g > 185) & (abs(r - g - 18) < 24) & (g - b > 100),
+        Tint.BLUE: (b - r > 45) & (g - r > 30) & (b > g) & (b - g < 45) & (light > 105) & (light < 172),
+        Tint.BLACK: (most < 72) & (spread < 14),
+        Tint.CREAM: (light > 200) & (r - b > 12) & (r - b < 95) & (abs(r - g) < 16),
+        Tint.BEAK: (r > 150) & (r - b > 100) & (r - g > 25) & (g > 100),
+        Tint.FOREIGN: ((spread < 8) & ((light > 195) | (light < 100))) | ((b > g + 30) & (light < 170)),
+    }
+    table = np.zeros(len(packed), dtype=np.uint16)
+    for tint, chosen in rules.items():
+        table[chosen] |= np.uint16(tint)
+    return table
