@@ -29,7 +29,7 @@ def _pig(name: str, radius: float, strength: float) -> Form:
     return Form(name, Shape.BALL, 2 * radius, 2 * radius, {Material.PIG: strength})
 
 
-_SIDE = 2.05
+_SIDE = 2.08
 _HALF = _SIDE / 2
 _RIGHT_ANGLED = ((-_HALF, -_HALF), (_HALF, -_HALF), (-_HALF, _HALF))
 _POINTED = ((-_HALF, -_HALF), (_HALF, -_HALF), (0.0, _HALF))
@@ -38,19 +38,19 @@ _POINTED = ((-_HALF, -_HALF), (_HALF, -_HALF), (0.0, _HALF))
 FORMS = {
     form.name: form
     for form in (
-        Form("1x1", Shape.RECTANGLE, 0.5, 0.5, _block(13, 20, 30)),
-        Form("1x2", Shape.RECTANGLE, 1.0, 0.5, _block(26, 40, 60)),
-        Form("1x4", Shape.RECTANGLE, 2.05, 0.5, _block(33, 50, 80)),
-        Form("1x8", Shape.RECTANGLE, 4.15, 0.5, _block(47, 70, 120)),
-        Form("1x10", Shape.RECTANGLE, 5.15, 0.5, _block(65, 100, 140)),
-        Form("2x2", Shape.RECTANGLE, 1.0, 1.0, _block(40, 60, 80)),
-        Form("2x4", Shape.RECTANGLE, 2.1, 1.0, _block(53, 80, 140)),
+        Form("1x1", Shape.RECTANGLE, 0.52, 0.52, _block(13, 20, 30)),
+        Form("1x2", Shape.RECTANGLE, 1.04, 0.52, _block(26, 40, 60)),
+        Form("1x4", Shape.RECTANGLE, 2.08, 0.52, _block(33, 50, 80)),
+        Form("1x8", Shape.RECTANGLE, 4.18, 0.52, _block(47, 70, 120)),
+        Form("1x10", Shape.RECTANGLE, 5.15, 0.52, _block(65, 100, 140)),
+        Form("2x2", Shape.RECTANGLE, 1.04, 1.04, _block(40, 60, 80)),
+        Form("2x4", Shape.RECTANGLE, 2.08, 1.04, _block(53, 80, 140)),
         Form("hollow square", Shape.HOLLOW_RECTANGLE, _SIDE, _SIDE, _block(70, 120, 160)),
         Form("triangle", Shape.TRIANGLE, _SIDE, _SIDE, _block(53, 80, 140), _RIGHT_ANGLED),
         Form("hollow triangle", Shape.HOLLOW_TRIANGLE, _SIDE, _SIDE, _block(48, 70, 140), _POINTED),
-        Form("small ball", Shape.BALL, 1.0, 1.0, _block(100, 150, 300)),
-        Form("large ball", Shape.BALL, 1.8, 1.8, _block(125, 200, 600)),
-        Form("tnt", Shape.RECTANGLE, 1.7, 1.7, {Material.TNT: 8}),
+        Form("small ball", Shape.BALL, 0.98, 0.98, _block(100, 150, 300)),
+        Form("large ball", Shape.BALL, 1.88, 1.88, _block(125, 200, 600)),
+        Form("tnt", Shape.RECTANGLE, 1.75, 1.75, {Material.TNT: 8}),
         _pig("small pig", 0.58, 4),
         _pig("medium pig", 0.93, 10),
         _pig("large pig", 1.19, 20),
