@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
 PORT = 2004
+DEFAULT_TEAM = 424242
 MAX_LEVELS = 21
 MAX_MINUTES = 127
 REGION_RIGHT, REGION_TOP = 600, 100

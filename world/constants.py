@@ -9,6 +9,8 @@ from world.scene import SLING_SIZE, Bird, Material
 
 TIME_UNIT = 0.815
 """Gravity is one sling size per time unit squared."""
+FULL_PULL = 0.39 * SLING_SIZE
+"""How far behind the pivot a bird starts."""
 
 POINTS_PER_PIG = 5000
 POINTS_PER_BLOCK = 500
@@ -77,8 +79,6 @@ SUBSTANCES = {
 class Physics:
     gravity: float = SLING_SIZE / TIME_UNIT**2
     launch_speed: float = 2.875 * SLING_SIZE / TIME_UNIT
-    full_pull: float = 0.39 * SLING_SIZE
-    """How far behind the pivot a bird starts."""
     blow: float = 0.8
     """The force of a blow per unit of momentum."""
     ball_damping: float = 0.8

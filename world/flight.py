@@ -4,8 +4,10 @@ import cmath
 import math
 from dataclasses import dataclass
 
-from world.constants import TIME_UNIT, Physics
-from world.scene import SLING_SIZE, Point
+from world.constants import FULL_PULL, TIME_UNIT, Physics
+from world.scene import SLING_SIZE, Point, Scene
+
+_SLACK = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +24,17 @@ class Shot:
             raise ValueError(f"a shot needs a finite angle, a tap of 0 to 60 s and a power up to 1: {self}")
 
 
+def shot_from_release(scene: Scene, pixel: Point, tap: float = 0.0) -> Shot | None:
+    """The shot of a bird that is let go at that pixel; None if it was not drawn back."""
+    pull = complex(*scene.pivot) - complex(*scene.camera.to_metres(pixel))
+    power = min(1, abs(pull) / FULL_PULL)
+    return Shot(cmath.phase(pull), tap, power) if power > _SLACK else None
+
+
 def leave_sling(pivot: Point, shot: Shot, physics: Physics) -> tuple[complex, complex]:
     """The bird's position and velocity at the release."""
     heading = cmath.rect(shot.power, shot.angle)
-    return complex(*pivot) - physics.full_pull * heading, physics.launch_speed * heading
+    return complex(*pivot) - FULL_PULL * heading, physics.launch_speed * heading
 
 
 def yellow_boost(velocity: complex) -> complex:

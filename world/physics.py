@@ -83,6 +83,11 @@ class Simulation:
         return not self._missiles and self.time - self._last_motion >= _STILL_SECONDS
 
     @property
+    def has_landed(self) -> bool:
+        """Whether every bird has met something or left."""
+        return all(missile.first_contact is not None for missile in self._missiles.values())
+
+    @property
     def pigs_left(self) -> int:
         return sum(piece.body.material is Material.PIG for piece in self._pieces.values())
 
