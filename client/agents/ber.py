@@ -1,0 +1,64 @@
+"""AngryBER: shoot at the node of the scene's tree from which the ensemble expects most."""
+
+import math
+from collections.abc import Iterator
+
+from client.agent import Agent, Decision, Option, Outcome, Turn
+from client.agents.calibration import calibrated_trajectories
+from learner.ensemble import Ensemble, Lesson
+from learner.experience import Experience
+from planner.plain import plain_shot
+from planner.targets import Targets
+from world.flight import Shot
+
+_SAME_ANGLE = math.radians(0.5)
+_REPEAT_PENALTY = 1500
+
+
+class BerAgent(Agent):
+    def __init__(self, ensemble: Ensemble | None = None, experience: Experience | None = None) -> None:
+        """Learns in memory, and also into `experience` if that is given."""
+        self.ensemble = ensemble or (experience or Experience()).ensemble()
+        self._experience = experience
+
+    def shoot(self, turn: Turn) -> Decision:
+        targets = Targets(turn.scene, calibrated_trajectories(turn))
+        candidates = targets.candidates(turn.bird)
+        if not candidates:
+            return Decision(plain_shot(turn.scene), tree=targets.tree)
+        options = tuple(
+            map(Option, candidates, self.ensemble.expected_points(turn.bird, candidates).tolist())
+        )
+        tried = list(_tried_from_here(turn))
+
+        def value(option: Option) -> float:
+            # One more shot hardly moves a trained model, so a retry would otherwise be a rerun.
+            repeats = sum(_is_same(option.candidate.shot, shot) for shot in tried)
+            bonus = self.ensemble.exploration_bonus(turn.bird, option.candidate.kind)
+            return option.expected_points + bonus - _REPEAT_PENALTY * repeats
+
+        chosen = max(options, key=value)
+        return Decision(chosen.candidate.shot, chosen, options, targets.tree)
+
+    def learn(self, outcome: Outcome) -> None:
+        chosen, bird = outcome.decision.chosen, outcome.before.bird
+        if chosen and bird and outcome.points is not None:
+            lesson = Lesson(
+                bird, chosen.candidate.kind, chosen.candidate.features, outcome.points, outcome.id
+            )
+            self.ensemble.learn(lesson)
+            if self._experience:
+                self._experience.remember(lesson)
+
+
+def _tried_from_here(turn: Turn) -> Iterator[Shot]:
+    """The next shot of each earlier attempt that began as this one has."""
+    for attempt in turn.attempts:
+        if len(attempt.shots) > len(turn.shots) and all(
+            _is_same(now.shot, then.shot) for now, then in zip(turn.shots, attempt.shots, strict=False)
+        ):
+            yield attempt.shots[len(turn.shots)].shot
+
+
+def _is_same(first: Shot, second: Shot) -> bool:
+    return abs(first.angle - second.angle) < _SAME_ANGLE

@@ -1,0 +1,135 @@
+"""All that happens in a round. The log, the recording and the progress display only listen to these."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import structlog
+
+from client.agent import Attempt, Decision, Outcome
+from protocol.messages import Drag, Match
+from vision.sight import Sight
+from world.camera import Picture
+
+Facts = dict[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Connected:
+    """The team is accepted; the operator has yet to press Start."""
+
+    match: Match
+
+    def facts(self) -> Facts:
+        return self.match._asdict()
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    level: int
+    scores: tuple[int, ...]
+    """As the server has recorded them."""
+
+    def facts(self) -> Facts:
+        return {"level": self.level, "scores": list(self.scores)}
+
+
+@dataclass(frozen=True, slots=True)
+class Saw:
+    picture: Picture
+    sight: Sight
+
+    def facts(self) -> Facts:
+        sight, scene = self.sight, self.sight.scene
+        counts = (
+            {"birds": list(scene.birds), "pigs": len(scene.pigs), "blocks": len(scene.blocks)}
+            if scene
+            else {}
+        )
+        return {"page": sight.page, "score": sight.score, "problem": sight.problem} | counts
+
+
+@dataclass(frozen=True, slots=True)
+class Considered:
+    decision: Decision
+
+    def facts(self) -> Facts:
+        options = [
+            {
+                "kind": option.candidate.kind,
+                "point": [round(pixel, 1) for pixel in option.candidate.point],
+                "features": [round(feature, 3) for feature in option.candidate.features],
+                "angle": round(option.candidate.shot.angle, 4),
+                "expected_points": round(option.expected_points),
+                "chosen": option is self.decision.chosen,
+            }
+            for option in self.decision.options
+        ]
+        return {"options": options}
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    drag: Drag
+    safe: bool
+
+    def facts(self) -> Facts:
+        return drag_facts(self.drag) | {"safe": self.safe}
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    outcome: Outcome
+
+    def facts(self) -> Facts:
+        return {"id": self.outcome.id, "points": self.outcome.points}
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    level: int
+    attempt: Attempt
+
+    def facts(self) -> Facts:
+        attempt = self.attempt
+        return {"level": self.level, "won": attempt.won, "score": attempt.score, "shots": len(attempt.shots)}
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """Something went wrong, and play goes on."""
+
+    reason: str
+    error: BaseException | None = None
+
+    def facts(self) -> Facts:
+        return {"reason": self.reason}
+
+
+Event = Connected | Loaded | Saw | Considered | Shot | Scored | Ended | Failed
+Listener = Callable[[float, Event], None]
+"""Is given the seconds since the round's start, and the event."""
+Emit = Callable[[Event], None]
+
+
+def name_of(event: Event) -> str:
+    return type(event).__name__.lower()
+
+
+def drag_facts(drag: Drag) -> Facts:
+    return {"x": drag.x, "y": drag.y, "dx": drag.dx, "dy": drag.dy, "tap_ms": drag.tap_ms}
+
+
+def log_event(seconds: float, event: Event) -> None:
+    log = structlog.get_logger().bind(seconds=round(seconds, 1), **event.facts())
+    if isinstance(event, Failed):
+        log.warning(name_of(event), exc_info=event.error)
+    else:
+        log.info(name_of(event))
+
+
+def broadcast(listeners: Sequence[Listener], seconds: float, event: Event) -> None:
+    for listener in listeners:
+        try:
+            listener(seconds, event)
+        except Exception as error:  # a full disk or a broken display must not cost the round
+            structlog.get_logger().error("a listener failed", during=name_of(event), error=repr(error))
