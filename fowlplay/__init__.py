@@ -1,1 +1,16 @@
-"""A client, agents and a practice server for the Angry Birds AI Competition."""
+"""A client, agents and a practice server for the Angry Birds AI Competition.
+
+The names below are imported when first used, so that the command line starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fowlplay.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name.startswith("__") and name != "__all__":
+            raise AttributeError(name)
+        return getattr(importlib.import_module("fowlplay.public"), name)

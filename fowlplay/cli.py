@@ -1,0 +1,153 @@
+"""The command line's names and options. The work is imported only once a command runs."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from protocol.errors import ProtocolError
+from protocol.messages import DEFAULT_TEAM, MAX_MINUTES, PORT
+from world.errors import InputError
+
+app = typer.Typer(
+    help="A client, agents and a practice server for the Angry Birds AI Competition.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+AgentName = Annotated[str, Option("--agent", help="naive, ber, FILE.py:Class or module:Class.")]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object a line.")]
+Levels = Annotated[str, Option(help="A level file, a folder of them or a bundled set.")]
+Minutes = Annotated[int, Option(min=1, max=MAX_MINUTES, help="The round's length in game time.")]
+Out = Annotated[Path | None, Option(help="Draw on each picture and save it in this folder.")]
+Record = Annotated[Path | None, Option(help="Keep the round's pictures and decisions in this folder.")]
+SafeShots = Annotated[bool, Option("--safe-shots", help="Let the server wait 15 s after each shot.")]
+Seed = Annotated[int | None, Option(help="Fixes all that is left to chance.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", help="Log every event.")]
+
+_LOOPBACK, _DEFAULT_AGENT, _DEFAULT_LEVELS = "127.0.0.1", "ber", "starter"
+
+
+@app.command()
+def play(
+    host: Annotated[str, Option(help="The server's address.")] = _LOOPBACK,
+    port: Annotated[int, Option(min=1, max=65535)] = PORT,
+    team: Annotated[int, Option(min=0, max=2**31 - 1, help="The team's number.")] = DEFAULT_TEAM,
+    agent: AgentName = _DEFAULT_AGENT,
+    record: Record = None,
+    safe_shots: SafeShots = False,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+) -> None:
+    """Play a round on an AIBirds server."""
+    from fowlplay.commands import rounds
+
+    rounds.play(host, port, team, agent, record, safe_shots, as_json, verbose)
+
+
+@app.command()
+def qualify(
+    levels: Levels = _DEFAULT_LEVELS,
+    minutes: Minutes = 30,
+    agent: AgentName = _DEFAULT_AGENT,
+    seed: Seed = None,
+    record: Record = None,
+    safe_shots: SafeShots = False,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+) -> None:
+    """Start the arena and play a round on it."""
+    from fowlplay.commands import rounds
+
+    rounds.qualify(levels, minutes, agent, seed, record, safe_shots, as_json, verbose)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = _LOOPBACK,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = PORT,
+    levels: Levels = _DEFAULT_LEVELS,
+    minutes: Minutes = 30,
+    seed: Seed = None,
+) -> None:
+    """Run the arena alone, for any client."""
+    from fowlplay.commands import rounds
+
+    rounds.serve(host, port, levels, minutes, seed)
+
+
+@app.command()
+def replay(
+    paths: Annotated[list[Path], Argument(help="Recordings, screenshots or folders of them.")],
+    agent: AgentName = _DEFAULT_AGENT,
+    seed: Seed = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what an agent would do in each picture."""
+    from fowlplay.commands import pictures
+
+    pictures.replay(paths, agent, seed, out, as_json)
+
+
+@app.command()
+def see(
+    paths: Annotated[list[Path], Argument(help="Screenshots or folders of them.")],
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what vision finds in each picture."""
+    from fowlplay.commands import pictures
+
+    pictures.see(paths, out, as_json)
+
+
+@app.command()
+def predict(
+    shots: Annotated[Path, Argument(help="A CSV table with before, x, y, dx, dy and tap_ms.")],
+    model: Annotated[Literal["ber"], Option(help="What predicts.")] = "ber",
+    weights: Annotated[Path | None, Option(help="A file from `train`, in place of the team's own.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Predict the points and the path of each listed shot."""
+    from fowlplay.commands import learning
+
+    learning.predict(shots, weights, as_json)
+
+
+@app.command()
+def train(
+    sources: Annotated[
+        list[Path] | None, Option("--from", help="A recording, or a CSV table of shots.")
+    ] = None,
+    more_sources: Annotated[list[Path] | None, Argument(metavar="[MORE]...", help="Further ones.")] = None,
+    local_shots: Annotated[
+        int | None, Option(min=0, help="Shots of local play.  [default: 2000, or 0 with --from]")
+    ] = None,
+    blank: Annotated[bool, Option("--blank", help="Start from nothing; needs --out.")] = False,
+    seed: Seed = None,
+    out: Annotated[Path | None, Option(help="Where the weights go.  [default: the data folder]")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Teach the ensemble from recorded shots and local play."""
+    from fowlplay.commands import learning
+
+    learning.train([*(sources or []), *(more_sources or [])], local_shots, blank, seed, out, as_json)
+
+
+def main() -> None:
+    # Our matrices are small: more threads only spin, and take a core from vision.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="fowlplay", standalone_mode=False))
+    except typer.TyperException as error:
+        cause = error.format_message()
+    except (InputError, ProtocolError) as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    sys.exit("fowlplay: " + " ".join(cause.splitlines()))

@@ -1,0 +1,56 @@
+"""The names that `fowlplay` promises."""
+
+from client.agent import Agent, Attempt, Decision, Option, Outcome, Standing, Turn
+from client.agents.ber import BerAgent
+from client.agents.naive import NaiveAgent
+from client.playing import play
+from client.result import LevelResult, Result
+from lab.qualifying import qualify
+from planner.plain import plain_shot
+from planner.targets import Candidate, Targets
+from planner.trajectory import Trajectories
+from protocol.errors import BadReply, PeerGone, ProtocolError, ShortReply, TeamRefused, TimeUp
+from vision.pictures import load_picture
+from vision.sight import Sight, see
+from world.camera import Camera
+from world.errors import InputError
+from world.flight import Shot
+from world.scene import Bird, Body, Material, Page, Scene, Shape
+
+__all__ = [
+    "Agent",
+    "Attempt",
+    "BadReply",
+    "BerAgent",
+    "Bird",
+    "Body",
+    "Camera",
+    "Candidate",
+    "Decision",
+    "InputError",
+    "LevelResult",
+    "Material",
+    "NaiveAgent",
+    "Option",
+    "Outcome",
+    "Page",
+    "PeerGone",
+    "ProtocolError",
+    "Result",
+    "Scene",
+    "Shape",
+    "ShortReply",
+    "Shot",
+    "Sight",
+    "Standing",
+    "Targets",
+    "TeamRefused",
+    "TimeUp",
+    "Trajectories",
+    "Turn",
+    "load_picture",
+    "plain_shot",
+    "play",
+    "qualify",
+    "see",
+]

@@ -1,0 +1,96 @@
+"""What people see: results on standard output, logs and progress on standard error."""
+
+import json
+import logging
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import structlog
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.table import Table
+
+from client import events
+from client.result import Result
+
+
+def _console(stderr: bool) -> Console:
+    # File names and error messages must stay text, whatever brackets and colons they hold.
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show(facts: Mapping[str, object], text: str, as_json: bool) -> None:
+    print(json.dumps(facts) if as_json else text, flush=True)
+
+
+def note(text: str) -> None:
+    _console(stderr=True).print(text)
+
+
+def configure_log(verbose: bool) -> None:
+    def to_stderr(*_: Any) -> structlog.PrintLogger:
+        return structlog.PrintLogger(sys.stderr)  # looked up each time: the progress bar redirects it
+
+    renderer = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(
+        processors=[structlog.processors.add_log_level, renderer],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if verbose else logging.WARNING),
+        logger_factory=to_stderr,
+    )
+
+
+def progress_bar() -> Progress:
+    console = _console(stderr=True)
+    return Progress(
+        BarColumn(bar_width=24),
+        TaskProgressColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+
+
+class RoundProgress:
+    """A listener: a bar of the round's time, under a line for each attempt."""
+
+    def __init__(self, bar: Progress) -> None:
+        self._bar, self._task = bar, bar.add_task("connecting", total=None)
+        self._status = "waiting for Start"
+
+    def __call__(self, seconds: float, event: events.Event) -> None:
+        clock = f"{int(seconds // 60):2}:{int(seconds % 60):02}"
+        match event:
+            case events.Connected(match):
+                self._bar.update(self._task, total=match.minutes and 60 * match.minutes)
+                length = f"{match.minutes} minutes" if match.minutes else "no time limit"
+                self._bar.console.print(f"Connected: {match.levels} levels, {length}")
+            case events.Loaded(level, scores):
+                solved = sum(score > 0 for score in scores)
+                self._status = f"level {level}, {solved} of {len(scores)} solved, total {sum(scores):,}"
+            case events.Ended(level, attempt):
+                ending = f"won {attempt.score:>7,}" if attempt.won else "lost"
+                self._bar.console.print(
+                    f"{clock}  level {level:<2} {ending:<11}  shots: {len(attempt.shots)}"
+                )
+        self._bar.update(self._task, completed=seconds, description=f"{clock}  {self._status}")
+
+
+def show_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.as_json()))
+        return
+    table = Table(show_footer=True, caption=f"{result.game_seconds / 60:.1f} minutes of play")
+    attempts, shots = (sum(getattr(level, name) for level in result.levels) for name in ("attempts", "shots"))
+    for name, total in (
+        ("Level", "Total"),
+        ("Best", f"{result.total:,}"),
+        ("Attempts", attempts),
+        ("Shots", shots),
+    ):
+        table.add_column(name, str(total), justify="right")
+    for level in result.levels:
+        table.add_row(str(level.level), f"{level.best:,}", str(level.attempts), str(level.shots))
+    _console(stderr=False).print(table)

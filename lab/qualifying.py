@@ -1,0 +1,41 @@
+"""A local round: the arena and the competition client, joined by a socket and a clock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.level_files import DEFAULT_SET, Level, load_levels
+from arena.server import Arena
+from client.agent import Agent
+from client.events import Listener
+from client.playing import connected_round
+from client.result import Result
+from protocol.clock import SkippingClock
+from protocol.messages import DEFAULT_TEAM
+
+_LOOPBACK = "127.0.0.1"
+
+
+async def qualify(
+    agent: Agent,
+    levels: str | Path | Sequence[Level] = DEFAULT_SET,
+    minutes: int = 30,
+    seed: int | None = None,
+    *,
+    record: Path | None = None,
+    listeners: Sequence[Listener] = (),
+    safe_shots: bool = False,
+) -> Result:
+    """Plays a round on the arena. Waits are skipped, so it takes only as long as the computing does."""
+    clock = SkippingClock()
+    arena = Arena(
+        load_levels(levels) if isinstance(levels, str | Path) else levels, minutes, seed, lambda: clock
+    )
+    async with (
+        arena.serving(_LOOPBACK, 0) as port,
+        connected_round(agent, _LOOPBACK, port, clock, record, listeners, safe_shots) as round_,
+    ):
+        result = await round_.play(DEFAULT_TEAM)
+        # The server's list is what counts, and a client cannot read it once time is up.
+        scores = zip(result.levels, arena.scores(DEFAULT_TEAM), strict=True)
+        return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))

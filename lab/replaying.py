@@ -1,0 +1,46 @@
+"""Pictures through vision and an agent, with no server."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+from client import recording
+from client.agent import Agent, Decision, Turn, decide
+from client.aiming import drag_for
+from client.round import THINKING_SECONDS
+from lab.recorded_shots import read_shots
+from protocol.messages import Drag
+from vision.pictures import find_pictures, load_picture
+from vision.sight import Sight, see
+from world.camera import Picture
+from world.files import files_in
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    picture: Picture
+    sight: Sight
+    decision: Decision | None = None
+    """None unless a bird is on the sling and a pig in view."""
+    drag: Drag | None = None
+
+
+def replay_picture(path: Path, agent: Agent) -> Replayed:
+    picture = load_picture(path)
+    sight = see(picture)
+    if not (sight.scene and sight.scene.bird and sight.scene.pigs):
+        return Replayed(picture, sight)
+    decision = decide(agent, Turn(sight.scene, monotonic() + THINKING_SECONDS))
+    return Replayed(picture, sight, decision, drag_for(decision.shot, sight.scene))
+
+
+def pictures_to_replay(paths: Iterable[Path]) -> Iterator[tuple[Path, Drag | None]]:
+    """Each picture, with the shot that a recording says was fired from it."""
+    for path in paths:
+        if path.suffix.lower() == recording.SUFFIX:
+            yield from ((shot.picture, shot.drag) for shot in read_shots(path))
+        else:
+            is_recording = path.is_dir() and files_in(path, recording.SUFFIX)
+            fired = {shot.picture: shot.drag for shot in read_shots(path)} if is_recording else {}
+            yield from ((picture, fired.get(picture)) for picture in find_pictures([path]))
