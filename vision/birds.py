@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vision.sling import pivot_of, rough_scale
-from vision.tints import Tint, Tints, mask_of
-from world.camera import PixelBox
+from vision.spotter import BIRDS, chances_at, likely_spots
+from vision.tints import Tints
+from world.camera import Picture, PixelBox
 from world.scene import Bird
 
-_PLUMAGE = {
-    Bird.RED: (Tint.RED, 0.45, 0.16),
-    Bird.YELLOW: (Tint.YELLOW, 0.45, 0.13),
-    Bird.BLUE: (Tint.BLUE, 0.3, 0.085),
-    Bird.BLACK: (Tint.BLACK, 0.55, 0.36),
-    Bird.WHITE: (Tint.CREAM, 0.65, 0.16),
-}
+RADII = {Bird.RED: 0.5, Bird.YELLOW: 0.55, Bird.BLUE: 0.3, Bird.BLACK: 0.65, Bird.WHITE: 0.75}
+"""As drawn, in metres."""
+
+_AROUND_PIVOT = np.mgrid[-1:3, -3:3].reshape(2, -1).T
+_FARTHEST_LEFT, _FARTHEST_RIGHT = 30, 14
+"""Metres from the sling within which a queue may stand."""
+_WIDEST_GAP = 5
 
 
 class SeenBird(NamedTuple):
@@ -27,37 +27,42 @@ class SeenBird(NamedTuple):
     y: float
 
 
-def _spot(tints: Tints, left: int, top: int, right: int, bottom: int, scale: float) -> list[SeenBird]:
-    left, top = max(left, 0), max(top, 0)
-    near = tints[top:bottom, left:right]
-    found = []
-    for bird, (tint, radius, least) in _PLUMAGE.items():
-        side = 2 * round(radius * scale) + 1
-        counts = cv2.boxFilter(mask_of(near, tint), cv2.CV_32F, (side, side), normalize=False, borderType=0)
-        counts = cv2.blur(counts, (3, 3))
-        counts *= counts >= cv2.dilate(counts, np.ones((5, 5), np.uint8))
-        for _ in range(12):
-            _, most, _, (x, y) = cv2.minMaxLoc(counts)
-            if most < least * scale**2:
-                break
-            cv2.circle(counts, (x, y), max(side - 3, 5), 0, -1)
-            found.append(SeenBird(bird, left + x, top + y))
+def bird_on_sling(picture: Picture, sling: PixelBox) -> SeenBird | None:
+    x, y = pivot_of(sling)
+    chances = chances_at(picture, _AROUND_PIVOT + np.array((int(x), int(y))))
+    surest = np.sort(chances, axis=0)[-3:].mean(axis=0)
+    return SeenBird(BIRDS[surest.argmax()], x, y) if surest.max() > 0.5 else None
+
+
+def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> list[SeenBird]:
+    """In firing order, which is nearest first. They stand on the left of the sling, or else on its right."""
+    scale, (x, y) = rough_scale(sling), pivot_of(sling)
+    rows = slice(max(int(y - 3 * scale), 0), int(ground_y))
+    for left, right in ((x - _FARTHEST_LEFT * scale, x), (x, x + _FARTHEST_RIGHT * scale)):
+        birds = _birds_in(picture, tints, rows, slice(max(int(left), 0), int(right)), scale)
+        birds = [seen for seen in birds if np.hypot(seen.x - x, seen.y - y) > 0.8 * scale]
+        if birds:
+            return _one_queue(sorted(birds, key=lambda seen: abs(seen.x - x)), scale)
+    return []
+
+
+def _birds_in(picture: Picture, tints: Tints, rows: slice, columns: slice, scale: float) -> list[SeenBird]:
+    spots = likely_spots(tints[rows, columns]) + np.array((columns.start, rows.start))
+    chances = chances_at(picture, spots)
+    kept = chances.max(axis=1) > 0.1
+    spots, chances = spots[kept], chances[kept]
+    found: list[SeenBird] = []
+    while len(spots) and chances.max() > 0.5:
+        best, kind = np.unravel_index(chances.argmax(), chances.shape)
+        is_same = np.hypot(*(spots - spots[best]).T) < max(4.4, 1.2 * RADII[BIRDS[kind]] * scale)
+        if chances[is_same, kind].sum() > 1.2:
+            x, y = np.average(spots[is_same], axis=0, weights=chances[is_same, kind]).tolist()
+            found.append(SeenBird(BIRDS[kind], x, y))
+        spots, chances = spots[~is_same], chances[~is_same]
     return found
 
 
-def bird_on_sling(tints: Tints, sling: PixelBox) -> SeenBird | None:
-    scale, (x, y) = rough_scale(sling), pivot_of(sling)
-    pouch = tints[round(y - 0.6 * scale) : round(y + 0.6 * scale), round(x - 2) : round(x + 0.45 * scale)]
-    shares = {bird: mask_of(pouch, tint).sum() / least for bird, (tint, _, least) in _PLUMAGE.items()}
-    bird = max(shares, key=shares.__getitem__)
-    return SeenBird(bird, x, y) if shares[bird] > 0.3 * scale**2 else None
-
-
-def waiting_birds(tints: Tints, sling: PixelBox, ground_y: float) -> list[SeenBird]:
-    scale, (x, y) = rough_scale(sling), pivot_of(sling)
-    birds = _spot(
-        tints, max(round(x - 18 * scale), 0), round(y + scale), round(x + 9 * scale), int(ground_y), scale
-    )
-    birds = [bird for bird in birds if bird.x > 40 or bird.y < 372]
-    left = [bird for bird in birds if bird.x < x]
-    return sorted(left or birds, key=lambda bird: abs(bird.x - x))
+def _one_queue(birds: list[SeenBird], scale: float) -> list[SeenBird]:
+    """Leaves out spent birds that lie beyond a gap."""
+    gaps = np.abs(np.diff([seen.x for seen in birds])) > _WIDEST_GAP * scale
+    return birds[: 1 + int(np.append(gaps, True).argmax())]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from world.camera import Picture
 
-SHAPES_FILE = Path(__file__).with_name("digits.json")
+SHAPES_FILE = Path(__file__).with_name("fitted") / "digits.json"
 GLYPH_WIDTH, GLYPH_HEIGHT = 8, 12
 
 Glyphs = NDArray[np.float32]

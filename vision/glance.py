@@ -34,7 +34,7 @@ def glance(picture: Picture) -> Glance:
         return Glance(page, score)
     tints, ground_y, sling, _ = view_of(picture)
     snouts = find_snouts(tints, rough_scale(sling) if sling else _USUAL_SCALE)
-    loaded = sling is not None and bird_on_sling(tints, sling) is not None
+    loaded = sling is not None and bird_on_sling(picture, sling) is not None
     return Glance(page, score, len(snouts), loaded, sling, picture[: int(ground_y)].copy())
 
 

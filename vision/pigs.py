@@ -1,17 +1,27 @@
 """Finds pigs by their snouts, and tells their forms apart."""
 
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.tints import Tint, Tints, mask_of
+from world.camera import Floats
 from world.catalogue import FORMS
-from world.scene import Point
 
-_BARE = ("small pig", "medium pig", "large pig")
-_SHIFTS = np.mgrid[-2:3, -3:4].reshape(2, -1).T
-_RINGS_PER_PIXEL = 2
+_GREEN = Tint.PIG | Tint.SNOUT
+_MOST_PIGS = 200
+_BRUISED_HEALTH = 0.5
+_TRIMMINGS = {"helmet pig": Tint.HELMET, "moustache pig": Tint.MOUSTACHE}
+
+
+class Snout(NamedTuple):
+    """In pixels."""
+
+    x: float
+    y: float
+    length: float
 
 
 class Pig(NamedTuple):
@@ -21,10 +31,11 @@ class Pig(NamedTuple):
     y: float
     radius: float
     form: str
+    health: float
 
 
-def find_snouts(tints: Tints, scale: float) -> list[Point]:
-    """The centre of each pig's snout, from left to right."""
+def find_snouts(tints: Tints, scale: float) -> list[Snout]:
+    """One for each pig, from left to right: a patch of yellow-green with skin around it."""
     snout = mask_of(tints, Tint.SNOUT)
     left, top, width, height = cv2.boundingRect(snout)
     if not width:
@@ -35,39 +46,71 @@ def find_snouts(tints: Tints, scale: float) -> list[Point]:
     joined = cv2.dilate(snout, np.ones((3, 3), np.uint8))
     patches, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = sorted(map(cv2.boundingRect, patches), key=lambda box: -box[2] * box[3])
-    found: list[tuple[float, float, float]] = []
-    for x, y, width, height in boxes:
-        column, row = left + x + (width - 1) / 2, top + y + (height - 1) / 2
-        reach = max(width, height) / 2 + 0.25 * scale
-        around = tints[_square(column, row, reach)]
-        skin = mask_of(around, Tint.PIG).sum() - mask_of(around, Tint.SNOUT).sum()
-        is_new = all((column - x) ** 2 + (row - y) ** 2 > apart**2 for x, y, apart in found)
-        if is_new and skin >= 0.1 * scale**2:
-            found.append((column, row, max(0.75 * scale, max(width, height))))
-    return sorted((x, y) for x, y, _ in found)
+    found: list[Snout] = []
+    for x, y, width, height in boxes[:_MOST_PIGS]:
+        here = Snout(left + x + (width - 1) / 2, top + y + (height - 1) / 2, max(width, height) - 2)
+        if any(
+            math.hypot(here.x - x, here.y - y) < max(0.8 * scale, 1.25 * length) for x, y, length in found
+        ):
+            continue
+        around = tints[_square(here.x, here.y, max(here.length / 2 + 0.15 * scale, 0.4 * scale))]
+        green, yellowish = mask_of(around, _GREEN).mean(), mask_of(around, Tint.SNOUT).mean()
+        if green > 0.33 and green - yellowish > 0.1 and yellowish > 0.04:
+            found.append(here)
+    return sorted(found)
 
 
 def find_pigs(tints: Tints, scale: float) -> list[Pig]:
-    return [_measure(tints, x, y, scale) for x, y in find_snouts(tints, scale)]
+    snouts = find_snouts(tints, scale)
+    return [_measure(tints, snout, snouts, scale) for snout in snouts]
 
 
 def _square(x: float, y: float, reach: float) -> tuple[slice, slice]:
-    return np.s_[
-        max(round(y - reach), 0) : round(y + reach) + 1, max(round(x - reach), 0) : round(x + reach) + 1
-    ]
+    rows = slice(max(round(y - reach), 0), round(y + reach) + 1)
+    return rows, slice(max(round(x - reach), 0), round(x + reach) + 1)
 
 
-def _measure(tints: Tints, x: float, y: float, scale: float) -> Pig:
-    """Tries discs around the snout, and keeps the one with most skin just inside and least just outside."""
-    window = _square(x, y, 1.8 * scale + 3)
-    near = tints[window]
-    corner = np.array((window[1].start, window[0].start))
-    centres = _SHIFTS + np.array((x, y)) - corner
-    rows, columns = np.nonzero(mask_of(near, Tint.PIG | Tint.SNOUT))
-    distances = np.hypot(columns - centres[:, :1], rows - centres[:, 1:])
-    radii = np.array([FORMS[name].width / 2 * scale for name in _BARE])
-    inside = (distances < radii[:, None, None] - 0.5).sum(axis=2) / (np.pi * (radii[:, None] - 0.5) ** 2)
-    rim = (abs(distances - radii[:, None, None] - 1) < 1).sum(axis=2) / (4 * np.pi * (radii[:, None] + 1))
-    size, best = np.unravel_index((inside - rim).argmax(), inside.shape)
-    x, y = (centres[best] + corner).tolist()
-    return Pig(x, y, float(radii[size]), _BARE[size])
+def _measure(tints: Tints, snout: Snout, snouts: list[Snout], scale: float) -> Pig:
+    window = _square(snout.x, snout.y, 2.1 * scale)
+    near = tints[window].copy()
+    rows = window[0].start + np.arange(near.shape[0])[:, None]
+    columns = window[1].start + np.arange(near.shape[1])
+    distances = np.hypot(columns - snout.x, rows - snout.y)
+    for other in snouts:
+        if other is not snout and math.hypot(other.x - snout.x, other.y - snout.y) < 3.5 * scale:
+            near[np.hypot(columns - other.x, rows - other.y) - other.length < distances - snout.length] = 0
+    form = _form(near, distances / scale, snout.length / scale, scale)
+    radius = FORMS[form].width / 2 * scale
+    # The disc goes where it takes in most pig and least sky, and near the snout if a hat leaves that open.
+    worth = mask_of(near, _GREEN | _TRIMMINGS.get(form, _GREEN)) - 0.5 * mask_of(near, Tint.SKY)
+    reach = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
+    disc = np.clip(radius - np.hypot(reach, reach[:, None]), 0, 1)
+    fits = cv2.filter2D(worth.astype(np.float32), -1, disc.astype(np.float32)) / radius - 0.06 * distances
+    fits[distances > 0.45 * radius + 1] = -np.inf
+    weights = np.exp(8 * (fits - fits.max()))
+    weights /= weights.sum()
+    x, y = float((weights * columns).sum()), float((weights * rows).sum())
+    is_bruised = mask_of(near[distances < radius], Tint.BRUISE).mean() > 0.012
+    return Pig(x, y, radius, form, _BRUISED_HEALTH if is_bruised else 1.0)
+
+
+def _form(near: Tints, distances: Floats, snout_length: float, scale: float) -> str:
+    """Goes by areas around the snout, in metres, so it does not matter how the pig has rolled."""
+
+    def area(tint: Tint, reach: float) -> float:
+        return np.count_nonzero(mask_of(near[distances < reach], tint)) / scale**2
+
+    skin = area(_GREEN, 1.25)
+    # Stone looks like a helmet, but cannot come as close to the snout of any but a small pig.
+    is_small = skin < 1.1 and snout_length < 0.75
+    if area(Tint.HELMET, 0.85) > 0.15 and area(Tint.HELMET, 1.4) > (1.0 if is_small else 0.6) and skin < 2.5:
+        return "helmet pig"
+    if is_small:
+        return "small pig"
+    if area(_GREEN, 1.6) > 4.5:
+        return "king pig"
+    if snout_length > 0.9 and area(Tint.MOUSTACHE, 0.9) > 0.18:
+        return "moustache pig"
+    if skin > 2.5:
+        return "large pig"
+    return "medium pig" if skin > 0.85 else "small pig"

@@ -35,12 +35,15 @@ def see(picture: Picture) -> Sight:
     tints, ground_y, sling, problem = view_of(picture)
     if problem or sling is None:
         return Sight(page, score, problem=problem)
-    loaded = bird_on_sling(tints, sling)
-    birds = (*([loaded] if loaded else []), *waiting_birds(tints, sling, ground_y))
+    loaded = bird_on_sling(picture, sling)
+    birds = (*([loaded] if loaded else []), *waiting_birds(picture, tints, sling, ground_y))
     pigs = find_pigs(tints, rough_scale(sling))
     structure = read_structure(picture, sling, ground_y, [(pig.x, pig.y, pig.radius) for pig in pigs])
     camera = structure.camera
-    bodies = [FORMS[pig.form].body(Material.PIG, *camera.to_metres((pig.x, pig.y)).tolist()) for pig in pigs]
+    bodies = []
+    for pig in pigs:
+        x, y = camera.to_metres((pig.x, pig.y)).tolist()
+        bodies.append(FORMS[pig.form].body(Material.PIG, x, y, health=pig.health))
     scene = Scene(
         camera,
         camera.box_to_metres(sling),

@@ -29,7 +29,7 @@ def find_sling(picture: Picture, tints: Tints) -> PixelBox | None:
             fork = _fork(wood[y : y + height, x : x + width])
             if fork is not None:
                 x, y = x + fork.x, y + fork.y + _SEARCHED[0].start
-                return _padded(_exact(picture, PixelBox(x, y, fork.width, fork.height)))
+                return _reported(picture, _exact(picture, tints, PixelBox(x, y, fork.width, fork.height)))
     return None
 
 
@@ -48,39 +48,52 @@ def _largest_patch(mask: Mask) -> Mask:
 
 
 def _fork(wood: Mask) -> PixelBox | None:
-    """The box of a Y that starts at the top, without whatever it stands on."""
+    """The box of a Y that starts at the top, without whatever it stands on or touches."""
     patch = _largest_patch(wood)
-    lefts, rights = patch.argmax(axis=1), patch.shape[1] - patch[:, ::-1].argmax(axis=1)
-    spans = np.where(patch.any(axis=1), rights - lefts, 0)
-    top = int(np.argmax(spans > 0))
-    widest = spans[top : top + _SHORTEST_FORK - 4].max()
-    is_stem = (spans > 0) & (spans <= 0.5 * widest) & (np.arange(len(spans)) > top + 0.8 * widest)
-    stem_top = int(is_stem.argmax())
-    is_stem = (spans > 0) & (spans <= 0.65 * widest)
-    bottom = stem_top + int(np.append(is_stem[stem_top:], False).argmin())
-    if bottom - stem_top < widest:
+    first = int(patch.any(axis=1).argmax())
+    left, _, width, _ = cv2.boundingRect(patch[first : first + _SHORTEST_FORK - 4])
+    patch = patch[:, left : left + width]
+    if width < 8:
         return None
-    x, y, width, height = cv2.boundingRect(patch[:bottom])
-    stem = (lefts + rights)[stem_top:bottom].mean() / 2
-    is_open = (spans - patch.sum(axis=1))[top:stem_top] >= 2
-    if abs(stem - x - width / 2) > 0.2 * width or not 2 < height / width < 4.2 or is_open.sum() < 5:
+    # JPEG can join the right arm to the bird, so the left marks the top. The right may be a row higher.
+    on_arm = patch[: first + _SHORTEST_FORK, : round(0.35 * width)].sum(axis=1) >= 2
+    edges = np.flatnonzero(np.diff(on_arm, prepend=False, append=False)).reshape(-1, 2)
+    if not len(edges):
         return None
-    return PixelBox(x, y, width, height)
+    top = int(edges[np.diff(edges).argmax(), 0])
+    top -= bool(top and patch[top - 1].sum() >= 2)
+    crotch, quarter = top + round(1.7 * width), width // 4
+    stem = patch[crotch:]
+    on_stem = stem[:, quarter:-quarter].any(axis=1) & (stem.sum(axis=1) < 0.6 * width)
+    bottom = crotch + int(np.append(on_stem, False).argmin())
+    if not 2.2 < (bottom - top) / width < 4.4:
+        return None
+    is_open = patch[top : top + width // 2 + 1, width // 2].mean() < 0.5
+    is_slender = np.median(patch[crotch:bottom].sum(axis=1)) < 0.5 * width
+    if not (is_open and is_slender):
+        return None
+    x, _, width, _ = cv2.boundingRect(patch[top:crotch])
+    return PixelBox(left + x, top, width, bottom - top)
 
 
-def _exact(picture: Picture, fork: PixelBox) -> PixelBox:
+def _exact(picture: Picture, tints: Tints, fork: PixelBox) -> PixelBox:
     """The detector's own fill, unless lossy compression has moved the colours that it goes by."""
-    left, top = max(fork.x - 2, 0), fork.y - 12
-    levels = picture[top : fork.y + fork.height, left : fork.x + fork.width + 2].astype(np.int16) >> 5
-    wood = np.isin(levels @ np.array((64, 8, 1), dtype=np.int16), _MBR_WOOD).view(np.uint8)
-    if not wood.any():
+    left, top = max(fork.x - 2, 0), fork.y - 2
+    window = np.s_[top : fork.y + fork.height, left : fork.x + fork.width + 2]
+    codes = (picture[window] >> 5) @ np.array((64, 8, 1))
+    wood = np.isin(codes, _MBR_WOOD).view(np.uint8)
+    if wood.sum() < 0.86 * mask_of(tints[window], Tint.SLING).sum():
         return fork
     x, y, width, height = cv2.boundingRect(_largest_patch(wood))
     filled = PixelBox(left + x, top + y, width, height)
-    return filled if np.abs(np.subtract(filled, fork)).max() <= 1 else fork
+    return filled if np.abs(np.subtract(filled, fork)).max() <= 2 else fork
 
 
-def _padded(fork: PixelBox) -> PixelBox:
-    """The detector measures from first pixel to last, then adds a tenth on the left and a third on top."""
-    width, height = fork.width - 1, fork.height - 1
-    return PixelBox(fork.x - width // 10, fork.y - height // 3, width + width // 10, height + height // 3)
+def _reported(picture: Picture, fork: PixelBox) -> PixelBox:
+    """The detector measures from first pixel to last, drops side columns that are mostly pale sky, and then
+    adds a tenth on the left and a third on top."""
+    x, y, width, height = fork.x, fork.y, fork.width - 1, fork.height - 1
+    pale = (picture[y : y + height, x : x + width + 1].min(axis=2) >= 224).mean(axis=0) >= 0.8
+    left, right = int(pale[:3].cumprod().sum()), int(pale[:-4:-1].cumprod().sum())
+    x, width = x + left, width - left - right
+    return PixelBox(x - width // 10, y - height // 3, width + width // 10, height + height // 3)

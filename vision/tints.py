@@ -23,12 +23,8 @@ class Tint(IntFlag):
     SNOUT = auto()
     HELMET = auto()
     MOUSTACHE = auto()
-    RED = auto()
-    YELLOW = auto()
-    BLUE = auto()
-    BLACK = auto()
-    CREAM = auto()
-    BEAK = auto()
+    FEATHER = auto()
+    BRUISE = auto()
     FOREIGN = auto()
     """No large thing in the game has such a colour."""
 
@@ -55,17 +51,18 @@ def _table() -> Tints:
         Tint.SKY: sky,
         Tint.TRAIL: (light > 165) & (spread < 40),
         Tint.GRASS: (light < 160) & (g - r > 15) & (g - b > 15),
-        Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 15) & (r - g < 80) & (g >= b),
+        Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 8) & (r - g < 80) & (g >= b),
         Tint.PIG: (g > 172) & (g - r > 45) & (g - b > 70),
-        Tint.SNOUT: (g > 190) & (g - r > 30) & (r - b > 85),
+        Tint.SNOUT: (g > 188) & (g - r > 50) & (r - b > 62),
         Tint.HELMET: (spread < 26) & (light > 70) & (light < 140),
         Tint.MOUSTACHE: (r > 150) & (r - g > 60) & (g - b > 30) & (g < 125),
-        Tint.RED: (r > 130) & (g < 60) & (r - g > 100) & (b < 100),
-        Tint.YELLOW: (r > 195) & (g > 185) & (abs(r - g - 18) < 24) & (g - b > 100),
-        Tint.BLUE: (b - r > 45) & (g - r > 30) & (b > g) & (b - g < 45) & (light > 105) & (light < 172),
-        Tint.BLACK: (most < 72) & (spread < 14),
-        Tint.CREAM: (light > 200) & (r - b > 12) & (r - b < 95) & (abs(r - g) < 16),
-        Tint.BEAK: (r > 150) & (r - b > 100) & (r - g > 25) & (g > 100),
+        Tint.FEATHER: (
+            ((r > 130) & (r - g > 80) & (g < 80))  # red
+            | ((r > 190) & (g > 160) & (r - b > 12))  # yellow, cream and beaks
+            | ((light > 90) & (light < 178) & (b > r - 12) & (abs(b - g - 8) < 30))  # blue, even when greyed
+            | ((most < 72) & (spread < 14))  # black
+        ),
+        Tint.BRUISE: (r - g > 25) & (b - g > 25) & (g > 55),
         Tint.FOREIGN: ((spread < 8) & ((light > 195) | (light < 100))) | ((b > g + 30) & (light < 170)),
     }
     table = np.zeros(len(packed), dtype=np.uint16)

@@ -35,6 +35,11 @@ def draw_bird(picture: Picture, bird: Bird, x: int, y: int) -> None:
         box(picture, x + across, y + down, width, height, colour)
 
 
+def perch_of(sling: PixelBox) -> tuple[int, int]:
+    """Where the bird on the sling is drawn."""
+    return sling.x + (sling.width + 1) // 2, sling.y + sling.height // 7
+
+
 def draw_egg(picture: Picture, x: int, y: int) -> None:
     disc(picture, x, y - 1, 2.5, palette.EYE)
     disc(picture, x, y + 1, 3.3, palette.EYE)

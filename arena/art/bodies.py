@@ -86,8 +86,6 @@ def _draw_pig(picture: Picture, pig: Body, x: float, y: float, radius: float) ->
         left, top = x + across * radius - (wide - 1) / 2, y + down * radius - (high - 1) / 2
         box(picture, round(left), round(top), wide, high, colour)
 
-    if _crack_count(pig):
-        patch(-0.3, -0.6, 0.3, 0.2, paint.crack)
     if pig.form == "helmet pig":
         disc(picture, x, y, radius - 1, palette.HELMET, above=y - 0.42 * radius)
     elif pig.form == "moustache pig":
@@ -99,6 +97,6 @@ def _draw_pig(picture: Picture, pig: Body, x: float, y: float, radius: float) ->
     patch(0, 0, 0.8, 0.8, palette.SNOUT)
     for side in (-1, 1):
         patch(0.17 * side, 0, 0.12, 0.25, palette.NOSTRIL)
-        patch(0.64 * side, -0.12, 0.26, 0.3, palette.EYE)
+        patch(0.64 * side, -0.12, 0.26, 0.3, palette.BRUISE if _crack_count(pig) else palette.EYE)
         if radius > 8:
             patch(0.62 * side, -0.1, 0.1, 0.12, paint.edge)

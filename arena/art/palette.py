@@ -24,6 +24,7 @@ SLING_TIP = (48, 16, 8)
 SNOUT = (168, 232, 8)
 NOSTRIL = (56, 104, 8)
 EYE = (240, 248, 248)
+BRUISE = (168, 112, 192)
 HELMET = (104, 112, 112)
 MOUSTACHE = (160, 88, 24)
 CROWN = (248, 208, 32)
@@ -46,9 +47,9 @@ class Paint(NamedTuple):
 
 
 PAINTS = {
-    Material.WOOD: Paint((224, 144, 32), (136, 64, 16), (192, 112, 24)),
-    Material.ICE: Paint((136, 208, 248), (40, 160, 232), (104, 192, 240)),
-    Material.STONE: Paint((160, 160, 160), (80, 80, 80), (176, 176, 176)),
+    Material.WOOD: Paint((224, 144, 32), (136, 64, 16), (200, 128, 32)),
+    Material.ICE: Paint((136, 208, 248), (40, 160, 232), (120, 200, 240)),
+    Material.STONE: Paint((160, 160, 160), (80, 80, 80), (168, 168, 168)),
     Material.PIG: Paint((104, 232, 72), (48, 56, 16), (88, 176, 32)),
     Material.TNT: Paint((208, 112, 64), (136, 64, 16), (208, 112, 64)),
     Material.PROP: Paint((128, 168, 24), (56, 88, 16), (88, 112, 16)),

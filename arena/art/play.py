@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.art import palette
 from arena.art.backdrop import landscape, with_hills
-from arena.art.birds import RADII, draw_bird, draw_egg, draw_sling
+from arena.art.birds import RADII, draw_bird, draw_egg, draw_sling, perch_of
 from arena.art.bodies import draw_body
 from arena.art.brush import box, whole
 from arena.art.digits import draw_number
@@ -32,7 +32,7 @@ def draw_play(
     _draw_queue(picture, queue, sling, landscape(camera.ground_y), int(camera.ground_y))
     draw_sling(picture, sling)
     if scene.bird:
-        draw_bird(picture, scene.bird, sling.x + (sling.width + 1) // 2, sling.y + sling.height // 7)
+        draw_bird(picture, scene.bird, *perch_of(sling))
     for flier in flying:
         x, y = whole(camera.to_pixels((flier.x, flier.y))).tolist()
         if flier.is_egg:
