@@ -32,7 +32,11 @@ LABELS_FILE = WEIGHTS_FILE.with_name("bird_labels.csv")
 _NO_BIRD = len(BIRDS)
 _TILE = 2 * REACH + 7
 """Odd, so that tiles meet JPEG's blocks at every offset."""
-_HIDDEN, _EPOCHS, _BATCH = (64, 32), 14, 256
+_HIDDEN, _EPOCHS, _BATCH = (64, 32), 24, 256
+
+
+Examples = tuple[NDArray[np.uint8], NDArray[np.intp]]
+"""Patches and their classes."""
 
 
 class Label(NamedTuple):
@@ -106,10 +110,11 @@ def _tile(picture: Picture, centre: Floats, turn: float, rng: np.random.Generato
 
 def _empty_spots(picture: Picture, labels: list[Label], rng: np.random.Generator) -> Floats:
     """Spots that must not be taken for a bird's centre, most of them near the birds and the sling."""
-    spots = likely_spots(tints_of(picture[:385])).astype(np.float64)
+    # JPEG adds likely spots, above all in the grass.
+    spots = np.vstack([likely_spots(tints_of(seen[:385])) for seen in (picture, _compressed(picture, rng))])
     centres = np.array([(label.x, label.y) for label in labels])
-    beside = centres[rng.integers(len(centres), size=300)] + rng.normal(0, 6, (300, 2))
-    spots = np.vstack([rng.choice(spots, 700), rng.choice(spots[spots[:, 0] < 340], 700), beside])
+    beside = centres[rng.integers(len(centres), size=1500)] + rng.normal(0, 6, (1500, 2))
+    spots = np.vstack([rng.choice(spots, 1500), rng.choice(spots[spots[:, 0] < 340], 1500), beside])
     margins = [max(3.2, 7 * RADII[label.bird]) for label in labels]
     return np.asarray(spots[(np.linalg.norm(spots[:, None] - centres, axis=2) > margins).all(axis=1)])
 
@@ -122,7 +127,7 @@ def _examples(
     distances = np.hypot(*(np.indices((_TILE, _TILE)) - _TILE // 2))
     for label in labels:
         radius = 10.5 * RADII[label.bird]
-        for _ in range(180):
+        for _ in range(800 if label.bird is Bird.BLUE else 400):
             # Waiting birds turn somersaults.
             turn = rng.uniform(0, 360) if not label.loaded and rng.random() < 0.3 else rng.normal(0, 5)
             centre = rng.uniform(-1, 1, 2) * max(1.5, 0.35 * radius) + (label.x, label.y)
@@ -132,33 +137,36 @@ def _examples(
             yield tile, BIRDS.index(label.bird)
 
 
-def _empty_slings(data: Path, rng: np.random.Generator) -> Iterator[tuple[Picture, int]]:
+def _empty_slings(data: Path, rng: np.random.Generator) -> list[tuple[Picture, int]]:
+    """The one lossless picture with no bird on the sling is too rare to learn from otherwise."""
     picture = load_picture(data / "in-flight/0.png")
     pivot = pivot_of(PixelBox(180, 260, 13, 50))
-    return ((_tile(picture, rng.uniform(-4, 4, 2) + pivot, 0, rng), _NO_BIRD) for _ in range(2000))
+    return [(_tile(picture, rng.uniform(-4, 4, 2) + pivot, 0, rng), _NO_BIRD) for _ in range(3000)]
 
 
 def _compressed(sheet: Picture, rng: np.random.Generator) -> Picture:
     """As the recordings were: saved as JPEG, and then once more."""
-    for quality in (int(rng.integers(65, 92)), 88):
+    for quality in (int(rng.integers(55, 92)), 88):
         _, data = cv2.imencode(".jpg", sheet[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, quality))
         sheet = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB), dtype=np.uint8)
     return sheet
 
 
-def bird_examples(data: Path, rng: np.random.Generator) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
-    """Patches and their classes. Half of them have been through JPEG."""
-    examples = list(_empty_slings(data, rng))
-    for picture, labels in (*real_pictures(data), *arena_pictures(rng)):
-        examples += _examples(picture, labels, rng)
-    side = 16
-    order = rng.permutation(len(examples))[: len(examples) // side**2 * side**2]
+def _patches(examples: list[tuple[Picture, int]], rng: np.random.Generator) -> Iterator[Examples]:
+    """Lays the tiles out on sheets, and puts half of the sheets through JPEG."""
+    side = 8
     centres = np.argwhere(np.ones((side, side)))[:, ::-1] * _TILE + _TILE // 2
-    patches = []
-    for grid in order.reshape(-1, side, side):
+    for grid in rng.permutation(len(examples))[len(examples) % side**2 :].reshape(-1, side, side):
         sheet = np.vstack([np.hstack([examples[number][0] for number in row]) for row in grid])
-        patches.append(patches_at(_compressed(sheet, rng) if rng.random() < 0.5 else sheet, centres))
-    return np.vstack(patches), np.array([examples[number][1] for number in order])
+        patches = patches_at(_compressed(sheet, rng) if rng.random() < 0.5 else sheet, centres)
+        yield patches, np.array([examples[number][1] for number in grid.flat])
+
+
+def bird_examples(data: Path, rng: np.random.Generator) -> Examples:
+    sheets = list(_patches(_empty_slings(data, rng), rng))
+    for picture, labels in (*real_pictures(data), *arena_pictures(rng)):
+        sheets += _patches(list(_examples(picture, labels, rng)), rng)
+    return np.vstack([patches for patches, _ in sheets]), np.concatenate([classes for _, classes in sheets])
 
 
 def train(patches: NDArray[np.uint8], classes: NDArray[np.intp], rng: np.random.Generator) -> Layers:

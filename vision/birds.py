@@ -1,10 +1,11 @@
 """Finds the bird on the sling and those that wait their turn."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.sling import pivot_of, rough_scale
+from vision.sling import is_lossless, pivot_of, rough_scale
 from vision.spotter import BIRDS, chances_at, likely_spots
 from vision.tints import Tints
 from world.camera import Picture, PixelBox
@@ -16,7 +17,18 @@ RADII = {Bird.RED: 0.5, Bird.YELLOW: 0.55, Bird.BLUE: 0.3, Bird.BLACK: 0.65, Bir
 _AROUND_PIVOT = np.mgrid[-1:3, -3:3].reshape(2, -1).T
 _FARTHEST_LEFT, _FARTHEST_RIGHT = 30, 14
 """Metres from the sling within which a queue may stand."""
+_FIRST_ON_RIGHT, _DEEPEST = 10, 4.5
 _WIDEST_GAP = 5
+_PLUMAGE = {
+    Bird.RED: (204, 8, 44),
+    Bird.YELLOW: (240, 216, 40),
+    Bird.BLUE: (92, 160, 186),
+    Bird.BLACK: (8, 8, 8),
+    Bird.WHITE: (236, 233, 203),
+}
+_NEIGHBOURS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+_SURE = 0.5
+_MOST_SPOTS = 4000
 
 
 class SeenBird(NamedTuple):
@@ -37,28 +49,48 @@ def bird_on_sling(picture: Picture, sling: PixelBox) -> SeenBird | None:
 def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> list[SeenBird]:
     """In firing order, which is nearest first. They stand on the left of the sling, or else on its right."""
     scale, (x, y) = rough_scale(sling), pivot_of(sling)
-    rows = slice(max(int(y - 3 * scale), 0), int(ground_y))
-    for left, right in ((x - _FARTHEST_LEFT * scale, x), (x, x + _FARTHEST_RIGHT * scale)):
-        birds = _birds_in(picture, tints, rows, slice(max(int(left), 0), int(right)), scale)
-        birds = [seen for seen in birds if np.hypot(seen.x - x, seen.y - y) > 0.8 * scale]
-        if birds:
-            return _one_queue(sorted(birds, key=lambda seen: abs(seen.x - x)), scale)
-    return []
+    top, foot = max(int(y - 3 * scale), 0), sling.y + sling.height
+    left = np.s_[top : int(ground_y), max(int(x - _FARTHEST_LEFT * scale), 0) : int(x)]
+    birds = [seen for seen in _birds_in(picture, tints, *left, scale) if _is_off_sling(seen, sling)]
+    if is_lossless(picture, tints, sling):
+        birds = [seen for seen in birds if _has_plumage(picture, seen)]
+    if birds:
+        return _one_queue(sorted(birds, key=lambda seen: -seen.x), scale)
+    # Props and spent birds lie on this side too, so the rules are stricter.
+    right = np.s_[
+        top : int(min(ground_y, foot + _DEEPEST * scale)), int(x) : int(x + _FARTHEST_RIGHT * scale)
+    ]
+    birds = _birds_in(picture, tints, *right, scale)
+    birds = [seen for seen in birds if _is_off_sling(seen, sling) and _has_plumage(picture, seen)]
+    birds.sort(key=lambda seen: seen.x)
+    return _one_queue(birds, scale) if birds and birds[0].x - x < _FIRST_ON_RIGHT * scale else []
+
+
+def _is_off_sling(seen: SeenBird, sling: PixelBox) -> bool:
+    return math.dist((seen.x, seen.y), pivot_of(sling)) > 0.8 * rough_scale(sling)
+
+
+def _has_plumage(picture: Picture, seen: SeenBird) -> bool:
+    x, y = round(seen.x), round(seen.y)
+    near = picture[max(y - 5, 0) : y + 6, max(x - 5, 0) : x + 6]
+    return bool((abs(near - np.array(_PLUMAGE[seen.bird])).max(axis=2) < 26).sum() >= 3)
 
 
 def _birds_in(picture: Picture, tints: Tints, rows: slice, columns: slice, scale: float) -> list[SeenBird]:
-    spots = likely_spots(tints[rows, columns]) + np.array((columns.start, rows.start))
-    chances = chances_at(picture, spots)
-    kept = chances.max(axis=1) > 0.1
-    spots, chances = spots[kept], chances[kept]
-    found: list[SeenBird] = []
-    while len(spots) and chances.max() > 0.5:
-        best, kind = np.unravel_index(chances.argmax(), chances.shape)
-        is_same = np.hypot(*(spots - spots[best]).T) < max(4.4, 1.2 * RADII[BIRDS[kind]] * scale)
-        if chances[is_same, kind].sum() > 1.2:
-            x, y = np.average(spots[is_same], axis=0, weights=chances[is_same, kind]).tolist()
-            found.append(SeenBird(BIRDS[kind], x, y))
-        spots, chances = spots[~is_same], chances[~is_same]
+    spots = likely_spots(tints[rows, columns])[:_MOST_SPOTS] + np.array((columns.start, rows.start))
+    spots = spots[chances_at(picture, spots).max(axis=1) > 0.3]
+    # A bird is seen from every pixel near its centre, and a look-alike from one or two.
+    around = chances_at(picture, (spots[:, None] + _NEIGHBOURS).reshape(-1, 2))
+    chances = around.reshape(len(spots), len(_NEIGHBOURS), len(BIRDS)).mean(axis=1)
+    radii = scale * np.array([RADII[bird] for bird in BIRDS])[chances.argmax(axis=1)]
+    sureness = chances.max(axis=1)
+    found = []
+    while sureness.max(initial=0) > _SURE:
+        best = sureness.argmax()
+        near = np.hypot(*(spots - spots[best]).T) < 0.8 * radii[best] + 1
+        x, y = np.average(spots[near], axis=0, weights=sureness[near]).tolist()
+        found.append(SeenBird(BIRDS[chances[best].argmax()], x, y))
+        sureness[near | (np.hypot(*(spots - (x, y)).T) < 0.75 * (radii + radii[best]))] = 0
     return found
 
 

@@ -76,14 +76,22 @@ def _fork(wood: Mask) -> PixelBox | None:
     return PixelBox(left + x, top, width, bottom - top)
 
 
+def is_lossless(picture: Picture, tints: Tints, sling: PixelBox) -> bool:
+    """Whether the sling's wood has kept its exact colours, which JPEG would have moved."""
+    window = np.s_[sling.y + sling.height // 4 : sling.y + sling.height, sling.x : sling.x + sling.width + 1]
+    return bool(_exact_wood(picture[window]).sum() > 0.86 * mask_of(tints[window], Tint.SLING).sum())
+
+
+def _exact_wood(pixels: Picture) -> Mask:
+    return np.isin((pixels >> 5) @ np.array((64, 8, 1)), _MBR_WOOD).view(np.uint8)
+
+
 def _exact(picture: Picture, tints: Tints, fork: PixelBox) -> PixelBox:
-    """The detector's own fill, unless lossy compression has moved the colours that it goes by."""
-    left, top = max(fork.x - 2, 0), fork.y - 2
-    window = np.s_[top : fork.y + fork.height, left : fork.x + fork.width + 2]
-    codes = (picture[window] >> 5) @ np.array((64, 8, 1))
-    wood = np.isin(codes, _MBR_WOOD).view(np.uint8)
-    if wood.sum() < 0.86 * mask_of(tints[window], Tint.SLING).sum():
+    """The detector's own fill, where the picture allows it."""
+    if not is_lossless(picture, tints, fork):
         return fork
+    left, top = max(fork.x - 2, 0), fork.y - 2
+    wood = _exact_wood(picture[top : fork.y + fork.height, left : fork.x + fork.width + 2])
     x, y, width, height = cv2.boundingRect(_largest_patch(wood))
     filled = PixelBox(left + x, top + y, width, height)
     return filled if np.abs(np.subtract(filled, fork)).max() <= 2 else fork

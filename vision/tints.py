@@ -25,6 +25,8 @@ class Tint(IntFlag):
     MOUSTACHE = auto()
     FEATHER = auto()
     BRUISE = auto()
+    WHITE = auto()
+    DARK = auto()
     FOREIGN = auto()
     """No large thing in the game has such a colour."""
 
@@ -49,7 +51,7 @@ def _table() -> Tints:
     sky = (b > 195) & (g > 185) & (r > 130) & (b >= r) & (b >= g - 8)
     rules = {
         Tint.SKY: sky,
-        Tint.TRAIL: (light > 165) & (spread < 40),
+        Tint.TRAIL: (light > 150) & (b > r - 20) & (b - r < 90) & (g < b + 20),
         Tint.GRASS: (light < 160) & (g - r > 15) & (g - b > 15),
         Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 8) & (r - g < 80) & (g >= b),
         Tint.PIG: (g > 172) & (g - r > 45) & (g - b > 70),
@@ -63,6 +65,8 @@ def _table() -> Tints:
             | ((most < 72) & (spread < 14))  # black
         ),
         Tint.BRUISE: (r - g > 25) & (b - g > 25) & (g > 55),
+        Tint.WHITE: (light > 180) & (abs(b - r) < 4) & (spread < 8),
+        Tint.DARK: (most < 76) & (spread < 24),
         Tint.FOREIGN: ((spread < 8) & ((light > 195) | (light < 100))) | ((b > g + 30) & (light < 170)),
     }
     table = np.zeros(len(packed), dtype=np.uint16)

@@ -15,11 +15,12 @@ _PULL = 0.39
 _FEWEST_DOTS = 6
 _MISS = 1.6
 """Pixels that a dot may lie from the arc."""
-_WIDEST_GAP = 45
+_FIRST_REACH = 2.5
+_WIDEST_GAP = 55
+_BELOW_BUTTONS = 90
 _MOST_SPECKS = 3000
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-_RING = 6.5 * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
-_CORE = np.array([(0, 0), (2, 0), (-2, 0), (0, 2), (0, -2)])
+_CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
 def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> tuple[Point, ...]:
@@ -33,16 +34,18 @@ def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float)
     pivot[0] -= left
     if len(dots) < _FEWEST_DOTS:
         return ()
-    chain = dots[_first_dots((dots - pivot) / (size, -size), size)]
-    reach = 2.0 * size
+    first, bend = _first_dots((dots - pivot) / (size, -size), size)
+    chain, reach = dots[first], _FIRST_REACH * size
     while len(chain) >= _FEWEST_DOTS and reach < 2 * SCREEN_WIDTH:
-        arc = _arc_through(chain, pivot, size)
+        arc = _arc_through(np.vstack([pivot, chain]), bend)
         reach *= 1.3
-        chain = dots[(np.hypot(*(dots - pivot).T) < reach) & (_misses(arc, dots) < _MISS)]
+        distances = np.hypot(*(dots - pivot).T)
+        # The arc is less sure beyond the dots that it was fitted to.
+        chain = dots[(distances < reach) & (_misses(arc, dots) < _MISS * (1 + (distances > reach / 1.3)))]
     if len(chain) < _FEWEST_DOTS:
         return ()
-    chain = _before_gap(chain, arc, things)
-    chain = chain[chain[:, 0] < _puff_column(arc, red) - 3]
+    end = min(_first_obstacle(arc, things, chain[:, 0]), _first_puff(arc, picture[:bottom, left:]))
+    chain = chain[chain[:, 0] < end]
     return tuple((x + left, y) for x, y in chain.tolist()) if len(chain) >= _FEWEST_DOTS else ()
 
 
@@ -61,22 +64,26 @@ def _dots(red: Mask, things: Mask) -> Floats:
     return np.asarray(centres[np.hypot(*np.diff(centres, axis=0, prepend=-9).T) > 2.5])
 
 
-def _first_dots(dots: Floats, size: float) -> NDArray[np.intp]:
-    """Which dots near the sling the best full-pull flight passes through. Dots are in sling sizes."""
-    near = np.flatnonzero(np.hypot(*dots.T) < 2.0)[:150]
+def _first_dots(dots: Floats, size: float) -> tuple[NDArray[np.intp], float]:
+    """Finds the full-pull flight that meets most dots near the sling, which are given in sling sizes.
+
+    Returns those dots, and the flight's x squared coefficient in pixels.
+    """
+    near = np.flatnonzero(np.hypot(*dots.T) < _FIRST_REACH)[:200]
     angles = np.linspace(-0.6, 1.52, 210)[:, None]
     run = dots[near, 0] + _PULL * np.cos(angles)
     bend = 1 / (_SPEED_SQUARED * np.cos(angles) ** 2)
     heights = run * np.tan(angles) - bend * run**2 / 2 - _PULL * np.sin(angles)
     misses = abs(heights - dots[near, 1]) / np.hypot(1, np.tan(angles) - bend * run) * size
     best = np.clip(3.5 - misses, 0, None).sum(axis=1).argmax()
-    return np.extract(misses[best] < 3, near)
+    return np.extract(misses[best] < 3, near), float(bend[best, 0]) / (2 * size)
 
 
-def _arc_through(chain: Floats, pivot: Floats, size: float) -> Floats:
-    """A parabola's coefficients. The pivot counts as one more dot, which steadies a short chain."""
-    x, y = np.vstack([pivot, chain]).T
-    return np.asarray(np.linalg.lstsq(np.vander(x, 3), y)[0])
+def _arc_through(points: Floats, bend: float) -> Floats:
+    """A parabola's coefficients. The expected bend steadies a short chain, and yields to a long one."""
+    x, y = points.T
+    weight = 1 / (0.1 * bend)
+    return np.asarray(np.linalg.lstsq(np.vstack([np.vander(x, 3), (weight, 0, 0)]), [*y, weight * bend])[0])
 
 
 def _misses(arc: Floats, points: Floats) -> Floats:
@@ -84,23 +91,27 @@ def _misses(arc: Floats, points: Floats) -> Floats:
     return np.asarray(abs((arc[0] * x + arc[1]) * x + arc[2] - y) / np.hypot(1, 2 * arc[0] * x + arc[1]))
 
 
-def _before_gap(chain: Floats, arc: Floats, things: Mask) -> Floats:
-    """Cuts the chain where the arc crosses open sky for long without a dot."""
+def _first_obstacle(arc: Floats, things: Mask, dot_columns: Floats) -> float:
+    """The column where the arc first runs into something, or has gone far without a dot."""
     columns = np.arange(things.shape[1])
     rows = np.polyval(arc, columns)
-    in_view = (rows > 0) & (rows < len(things) - 1)
-    is_open = in_view & (things[np.where(in_view, rows, 0).astype(int), columns] == 0)
-    travelled = np.cumsum(is_open * np.hypot(1, np.gradient(rows)))
-    gaps = np.diff(np.interp(chain[:, 0], columns, travelled), prepend=0) > _WIDEST_GAP
-    return chain[: np.append(gaps, True).argmax()]
+    in_view = rows > _BELOW_BUTTONS
+    is_blocked = in_view & (things[np.clip(rows, 0, len(things) - 1).astype(int), columns] > 0)
+    travelled = np.cumsum(in_view * np.hypot(1, np.gradient(rows)))
+    gaps = np.diff(np.interp(dot_columns, columns, travelled), prepend=0) > _WIDEST_GAP
+    return float(min([*dot_columns[gaps], *columns[is_blocked & (columns > 20)][:1], np.inf]))
 
 
-def _puff_column(arc: Floats, red: Mask) -> float:
-    """Where the arc first meets a solid white ball, which marks a tap."""
-    columns = np.arange(8, red.shape[1] - 8, 0.5)
+def _first_puff(arc: Floats, picture: Picture) -> float:
+    """The column where the arc first meets a ball of smoke, which marks a tap."""
+    columns = np.arange(8, picture.shape[1] - 8, 0.5)
     rows = np.polyval(arc, columns)
-    path = np.column_stack([columns, rows])[(rows > 8) & (rows < len(red) - 8)]
-    core, ring = (red[*np.rint(path[:, None] + around).astype(int).T[::-1]] for around in (_CORE, _RING))
-    dimmest = core.min(axis=0).astype(int)
-    is_puff = (dimmest > 225) & (dimmest - np.sort(ring, axis=0)[-3] > 7)
-    return float(min(path[is_puff, 0], default=np.inf))
+    path = np.column_stack([columns, rows])[(rows > 8) & (rows < len(picture) - 8)]
+    path = path[picture[path[:, 1].astype(int), path[:, 0].astype(int), 0] > 220]
+    # One circle lies outside any dot but inside a ball; the other lies outside a ball.
+    circles = (np.rint(path[:, None] + radius * _CIRCLE).astype(int).T for radius in (2.8, 6.5))
+    inner, outer = (np.sort(picture[y, x].astype(np.int16), axis=0) for x, y in circles)
+    # Smoke is paler than deep sky, and less blue than pale sky.
+    is_paler, is_less_blue = inner[3, :, 0] - outer[-2, :, 0] > 7, outer[3, :, 2] - inner[-4, :, 2] > 6
+    is_puff = (inner[3, :, 0] > 215) & (is_paler | is_less_blue)
+    return float(min(path[is_puff, 0] - 5, default=np.inf))
