@@ -54,7 +54,7 @@ class Attempt:
     shots: tuple[Outcome, ...]
     won: bool
     score: int
-    """0 unless won."""
+    """As read from the screen; 0 if lost or unreadable."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -174,6 +174,9 @@ class Round:
             await self._clock.sleep(_SHORTEST_FLIGHT - min(_SHORTEST_FLIGHT, decision.shot.tap))
         after = await self._watcher.wait_for_rest()
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
+        if not points and after.sight.scene and after.sight.scene.birds == turn.scene.birds:
+            self._emit(events.Failed("the shot was acknowledged, but no bird left the sling"))
+            points = None  # it says nothing about the target
         outcome = Outcome(turn.level, turn.scene, decision, points, after.sight.scene, after.sight.trail)
         self._emit(events.Scored(outcome))
         await self._aside("learn", lambda: self._agent.learn(outcome))

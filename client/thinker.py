@@ -49,5 +49,7 @@ class Thinker:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(job())
+                except SystemExit:
+                    future.set_exception(RuntimeError("it called exit()"))
                 except Exception as error:
                     future.set_exception(error)

@@ -71,7 +71,7 @@ class RoundProgress:
                 solved = sum(score > 0 for score in scores)
                 self._status = f"level {level}, {solved} of {len(scores)} solved, total {sum(scores):,}"
             case events.Ended(level, attempt):
-                ending = f"won {attempt.score:>7,}" if attempt.won else "lost"
+                ending = f"won {attempt.score:>7,}" if attempt.score else "won" if attempt.won else "lost"
                 self._bar.console.print(
                     f"{clock}  level {level:<2} {ending:<11}  shots: {len(attempt.shots)}"
                 )

@@ -38,9 +38,14 @@ class Airspace:
         return np.asarray(shapely.intersects(self._hills, lines))
 
     def meet_other_node(self, lines: Lines, own_nodes: NDArray[np.intp]) -> Flags:
-        line, body = self._index.query(lines, predicate="intersects")
+        """For lines that all have the same number of points."""
+        # A whole arc is near every body, but most are stopped in their last stretch, which is near few.
+        tails = shapely.linestrings(shapely.get_coordinates(lines).reshape(len(lines), -1, 2)[:, -2:])
         blocked = np.zeros(len(lines), dtype=np.bool_)
-        blocked[line[self._owners[body] != own_nodes[line]]] = True
+        for stretches in (np.asarray(tails), lines):
+            open_lines = np.flatnonzero(~blocked)
+            line, body = self._index.query(stretches[open_lines], predicate="intersects")
+            blocked[open_lines[line][self._owners[body] != own_nodes[open_lines[line]]]] = True
         return blocked
 
     def contacts(self, line: shapely.LineString, margin: float = 0.0) -> list[Contact]:

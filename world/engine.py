@@ -112,7 +112,7 @@ class Engine:
         return float(np.hypot(velocities[:, 0], velocities[:, 1]).max(initial=0))
 
     def position(self, number: int) -> complex:
-        return complex(*self._bodies[number].position)
+        return _as_complex(self._bodies[number].position)
 
     def angle(self, number: int) -> float:
         return float(self._bodies[number].angle)
@@ -121,7 +121,7 @@ class Engine:
         return float(self._bodies[number].mass)
 
     def velocity(self, number: int) -> complex:
-        return complex(*self._bodies[number].linear_velocity)
+        return _as_complex(self._bodies[number].linear_velocity)
 
     def set_velocity(self, number: int, velocity: complex) -> None:
         self._bodies[number].linear_velocity = (velocity.real, velocity.imag)
@@ -145,6 +145,10 @@ class Engine:
                 self._batch.append(body)
             self._rows = {number: row for row, number in enumerate(self._bodies)}
         return np.asarray(self._batch.get_linear_velocities())
+
+
+def _as_complex(vector: Any) -> complex:
+    return complex(vector[0], vector[1])  # ten times quicker than unpacking it
 
 
 def _shape_definition(number: int, substance: Substance) -> Any:
