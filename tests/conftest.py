@@ -3,6 +3,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from arena.level_files import Level
+from lab.building import Site
+from world.scene import Bird, Material
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -24,3 +28,26 @@ def real_game(shared):
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("FOWLPLAY_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def site():
+    return Site()
+
+
+@pytest.fixture
+def lone_pig():
+    """A level that any aimed shot wins."""
+    site = Site()
+    site.put("large pig", 25, 0)
+    return Level(version=1, name="lone pig", scene=site.scene([Bird.RED] * 3))
+
+
+@pytest.fixture
+def safe_pig():
+    """A level that no shot wins."""
+    site = Site()
+    site.put("medium pig", 30, 0)
+    site.put("1x8", 20, 0, Material.WOOD, upright=True)
+    site.rock(((25, 0), (28, 0), (28, 4), (32, 4), (32, 0), (35, 0), (35, 7), (25, 7)))
+    return Level(version=1, name="safe pig", scene=site.scene([Bird.RED] * 2))

@@ -1,0 +1,165 @@
+import sys
+import threading
+
+import pytest
+
+import fowlplay
+from arena.server import Arena
+from client import events, round
+from client.playing import connected_round
+from fowlplay import Agent, BerAgent, NaiveAgent, Shot, plain_shot, qualify
+from learner.ensemble import Ensemble
+from learner.experience import Experience
+from protocol.clock import SkippingClock
+
+WIN = 5200 + 2 * 10000
+
+
+class Heard(list):
+    def __call__(self, seconds, event):
+        self.append(event)
+
+    def of(self, kind):
+        return [event for event in self if isinstance(event, kind)]
+
+
+class Plain(Agent):
+    def shoot(self, turn):
+        return plain_shot(turn.scene)
+
+
+async def one_minute(agent, levels, **options):
+    heard = Heard()
+    return await qualify(agent, levels, 1, seed=1, listeners=[heard], **options), heard
+
+
+@pytest.mark.parametrize("safe_shots", [False, True])
+async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_shots):
+    result, heard = await one_minute(Plain(), [lone_pig, lone_pig], safe_shots=safe_shots)
+    assert [level.best for level in result.levels] == [WIN, WIN]
+    assert 60 <= result.game_seconds < 80
+    assert not heard.of(events.Failed)
+    assert heard.of(events.Shot)[0].safe is safe_shots
+    assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
+    names = [events.name_of(event) for event in heard[:9]]
+    assert names == ["connected", "loaded", "saw", "considered", "shot", "saw", "scored", "ended", "loaded"]
+
+
+async def test_fast_shots_fit_more_into_a_round(lone_pig):
+    fast, safe = [
+        (await one_minute(Plain(), [lone_pig], safe_shots=it))[0].levels[0].shots for it in (False, True)
+    ]
+    assert fast > safe
+
+
+async def test_the_clients_own_result_is_the_servers(lone_pig, safe_pig):
+    clock = SkippingClock()
+    arena = Arena([safe_pig, lone_pig], 1, 1, lambda: clock)
+    async with arena.serving(port=0) as port, connected_round(Plain(), "127.0.0.1", port, clock) as round_:
+        result = await round_.play(7)
+        assert tuple(level.best for level in result.levels) == arena.scores(7) == (0, WIN)
+
+
+async def test_a_lost_level_is_tried_again_and_the_agent_is_told_of_earlier_attempts(lone_pig, safe_pig):
+    turns = []
+
+    class Curious(Plain):
+        def shoot(self, turn):
+            turns.append(turn)
+            return super().shoot(turn)
+
+    result = await qualify(Curious(), [safe_pig, lone_pig], 2, seed=1)
+    assert [(turn.level, len(turn.shots), len(turn.attempts)) for turn in turns[:4]] == [
+        (1, 0, 0),
+        (1, 1, 0),
+        (2, 0, 0),
+        (1, 0, 1),
+    ]
+    assert not turns[3].attempts[0].won
+    assert result.levels[0].attempts > result.levels[1].attempts
+
+
+async def test_an_agent_chooses_levels_gives_up_and_learns(lone_pig, safe_pig):
+    class Quitter(Plain):
+        def __init__(self):
+            self.outcomes, self.times_left = [], []
+
+        def next_level(self, standings, seconds_left):
+            self.times_left.append(seconds_left)
+            return 2
+
+        def gives_up(self, turn):
+            return True
+
+        def learn(self, outcome):
+            self.outcomes.append(outcome)
+
+    agent = Quitter()
+    result, heard = await one_minute(agent, [lone_pig, safe_pig])
+    assert result.levels[0].attempts == 0
+    assert {len(event.attempt.shots) for event in heard.of(events.Ended)} == {1}
+    assert all(len(outcome.after.birds) == 1 and outcome.trail for outcome in agent.outcomes)
+    assert 60 > agent.times_left[0] > agent.times_left[1] > 0
+
+
+@pytest.mark.parametrize("answer", [lambda: 1 / 0, lambda: None, lambda: Shot(float("nan")), sys.exit])
+async def test_a_broken_agent_costs_a_plain_shot(lone_pig, answer):
+    class Broken(Agent):
+        def shoot(self, turn):
+            return answer()
+
+        def next_level(self, standings, seconds_left):
+            return 99
+
+    result, heard = await one_minute(Broken(), [lone_pig])
+    assert result.total == WIN
+    assert {"shoot", "choose a level"} == {
+        event.reason.split("to ")[1].split(":")[0] for event in heard.of(events.Failed)
+    }
+
+
+async def test_a_hung_agent_is_waited_for_once(lone_pig, monkeypatch):
+    monkeypatch.setattr(round, "THINKING_SECONDS", 0.05)
+    released = threading.Event()
+
+    class Hung(Agent):
+        def shoot(self, turn):
+            released.wait()
+
+    result, heard = await one_minute(Hung(), [lone_pig])
+    released.set()
+    assert result.total == WIN
+    assert sum("took over" in event.reason for event in heard.of(events.Failed)) == 1
+
+
+async def test_a_shot_that_fires_nothing_teaches_nothing_and_does_not_hold_up_the_round(lone_pig):
+    class Feeble(Agent):
+        def shoot(self, turn):
+            return Shot(0.5, power=0.001)
+
+    _, heard = await one_minute(Feeble(), [lone_pig])
+    assert {event.outcome.points for event in heard.of(events.Scored)} == {None}
+    assert heard.of(events.Ended)
+
+
+async def test_a_broken_listener_does_not_stop_play(lone_pig):
+    def full_disk(seconds, event):
+        raise OSError("no space left")
+
+    assert (await qualify(NaiveAgent(1), [lone_pig], 1, seed=1, listeners=[full_disk])).total > 0
+
+
+async def test_ber_learns_from_each_shot_and_keeps_it_where_asked(lone_pig, tmp_path):
+    experience = Experience(tmp_path)
+    known = experience.ensemble().shots
+    _, heard = await one_minute(BerAgent(experience=experience), [lone_pig])
+    assert experience.ensemble().shots - known == len(heard.of(events.Scored)) > 0
+
+    blank = BerAgent(Ensemble())
+    await one_minute(blank, [lone_pig])
+    assert blank.ensemble.shots > 0
+    assert not Experience().folder.exists()
+
+
+def test_every_public_name_exists():
+    assert all(getattr(fowlplay, name) for name in fowlplay.__all__)

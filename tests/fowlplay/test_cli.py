@@ -1,0 +1,171 @@
+import asyncio
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from arena.art import draw_play, draw_won
+from arena.level_files import save_level
+from fowlplay import cli
+from learner.experience import Experience
+from protocol import messages as m
+from protocol.connection import Connection
+from vision.pictures import save_picture
+
+PROGRAM = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fowlplay", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code or 0, capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def run_json(run):
+    def run_json(*arguments):
+        status, out = run(*arguments, "--json")
+        assert status == 0
+        return [json.loads(line) for line in out.splitlines()]
+
+    return run_json
+
+
+@pytest.fixture
+def level(tmp_path, lone_pig):
+    save_level(lone_pig, tmp_path / "level.json")
+    return tmp_path / "level.json"
+
+
+def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
+    (result,) = run_json("qualify", "--levels", level, "--minutes", 1, "--seed", 1, "--record", "round")
+    assert set(result) == {"total", "levels", "game_seconds"}
+    assert set(result["levels"][0]) == {"level", "best", "attempts", "shots"}
+    assert result["total"] == result["levels"][0]["best"] > 0
+
+    replayed = run_json("replay", "round", "--out", "drawn")
+    assert len(replayed) == len(list(tmp_path.glob("round/*.png"))) == len(list(tmp_path.glob("drawn/*.png")))
+    assert replayed[0]["shot"] == replayed[0]["recorded"]
+    assert set(replayed[0]["shot"]) == {"x", "y", "dx", "dy", "tap_ms"}
+    assert replayed[1]["shot"] is None
+
+    new_shots = [run_json("train", "--from", "round")[0]["new_shots"] for _ in range(2)]
+    assert new_shots[0] > new_shots[1] == 0
+    assert Experience().weights_path.exists()
+
+
+def test_the_closing_table(run, level):
+    status, out = run("qualify", "--levels", level, "--minutes", 1, "--agent", "naive", "--seed", 1)
+    assert status == 0
+    assert "Total" in out
+    assert "25,200" in out
+
+
+def test_see_and_predict(run_json, tmp_path, lone_pig):
+    save_picture(tmp_path / "a.png", draw_play(lone_pig.scene, 1230))
+    save_picture(tmp_path / "b.png", draw_won(45600))
+    playing, won = run_json("see", tmp_path, "--out", "drawn")
+    assert (playing["page"], playing["score"], playing["birds"]) == ("playing", 1230, ["red"] * 3)
+    assert (len(playing["pigs"]), playing["tnt"], playing["blocks"]) == (1, [], [])
+    assert (won["page"], won["score"], won["pigs"]) == ("won", 45600, [])
+
+    shot = ",".join(map(str, run_json("replay", "a.png")[0]["shot"].values()))
+    rows = ["before,x,y,dx,dy,tap_ms", f"a.png,{shot}", "a.png,187,335,-70,70,0", f"b.png,{shot}"]
+    (tmp_path / "shots.csv").write_text("\n".join(rows))
+    hit, miss, no_level = run_json("predict", "shots.csv", "--model", "ber")
+    assert (hit["row"], miss["points"], no_level["points"]) == (1, 0, None)
+    assert hit["points"] > 2000
+    assert hit["path"][0] == [187, 335]
+
+
+def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
+    (tmp_path / "1.png").write_text("no picture")
+    save_picture(tmp_path / "2.png", draw_won(100))
+    status, out = run("see", tmp_path, "--json")
+    assert "1.png" in status
+    assert json.loads(out)["score"] == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("qualify --minutes 0", "--minutes"),
+        ("qualify --levels nowhere", "nowhere"),
+        ("qualify --agent nobody", "nobody"),
+        ("qualify --record level.json", "level.json"),
+        ("see", "PATHS"),
+        ("see level.json", "not a PNG"),
+        ("replay gone.png", "gone.png"),
+        ("predict gone.csv", "gone.csv"),
+        ("predict level.json", "column"),
+        ("train --blank", "--out"),
+        ("train --out level.json", "not a weights file"),
+        ("fly", "fly"),
+    ],
+)
+def test_a_mistake_ends_with_one_line_that_names_the_cause(run, level, arguments, cause):
+    status, out = run(*arguments.split())
+    assert (out, "\n" in status) == ("", False)
+    assert cause.lower() in status.lower()
+
+
+def test_play_without_a_server(run):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        assert "no server answers" in run("play", "--port", unused.getsockname()[1])[0]
+
+
+def test_play_against_serve(run_json, level):
+    command = [PROGRAM, "serve", "--port", "0", "--levels", level, "--minutes", "1"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"COLUMNS": "500"}
+    ) as server:
+        try:
+            port = int(server.stderr.readline().split("127.0.0.1:")[1].split(";")[0])
+            (result,) = run_json("play", "--port", port, "--safe-shots")
+
+            async def scores_of_next_round():
+                async with await Connection.open(port=port) as connection:
+                    await connection.ask(m.Configure(m.DEFAULT_TEAM))
+                    return await connection.ask(m.MyScores())
+
+            assert asyncio.run(scores_of_next_round()) == (0,)
+        finally:
+            server.kill()
+    assert result["total"] == 25200
+    assert (Experience().folder / "experience.sqlite").exists()
+
+
+def test_the_example_agent_wins_and_what_agents_print_stays_out_of_the_json(run_json, level, tmp_path):
+    noisy = (
+        (EXAMPLES / "highest_pig.py")
+        .read_text()
+        .replace("        pig =", "        print('hm')\n        pig =")
+    )
+    assert "print" in noisy
+    (tmp_path / "noisy.py").write_text(noisy)
+    (result,) = run_json("qualify", "--levels", level, "--minutes", 1, "--agent", "noisy.py:HighestPig")
+    assert result["total"] > 0
+
+
+def test_replay_gives_a_legal_shot_for_every_real_picture_with_a_bird_and_a_pig(run_json, real_game):
+    replayed = run_json("replay", real_game / "levels", real_game / "other-levels")
+    assert len(replayed) == 75
+    for line in replayed:
+        drag = m.Drag(**line["shot"])
+        assert drag.is_allowed
+        assert drag.dx < 0 <= drag.tap_ms

@@ -1,0 +1,62 @@
+import pytest
+
+from client.agents.naive import NaiveAgent
+from lab.qualifying import qualify
+from lab.recorded_shots import read_shots
+from protocol.messages import Drag
+from world.errors import InputError
+
+TABLE = """before,x,y,dx,dy,tap_ms,points
+levels/1.png,193,328,-603,267,0,10290
+levels/2.png,193,328,-177,636,950,
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        "\ufeff" + TABLE.replace("\n", "\r\n"),
+        TABLE.replace(",", ";") + ";;;;\n\n",
+        TABLE.replace(",", "\t"),
+        TABLE.replace(",", ", ").replace("/", "\\").replace("before", "Before").replace("950", "950.0"),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "shots.csv").write_bytes(text.encode())
+    assert [(it.picture, it.drag, it.points) for it in read_shots(tmp_path / "shots.csv")] == [
+        (tmp_path / "levels/1.png", Drag(193, 328, -603, 267, 0), 10290),
+        (tmp_path / "levels/2.png", Drag(193, 328, -177, 636, 950), None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "column 'before'"),
+        (TABLE.replace("dy", "dx").encode(), "column 'dx'"),
+        (TABLE.replace("-177", "left").encode(), "row 2: dx is 'left'"),
+        (TABLE.replace("10290", "10,290").encode(), "row 1 has more cells"),
+        (TABLE.encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_bad_table_names_the_cause(tmp_path, content, cause):
+    (tmp_path / "shots.csv").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        read_shots(tmp_path / "shots.csv")
+
+
+async def test_recordings_are_never_overwritten_and_read_up_to_a_cut(tmp_path, lone_pig):
+    for _ in range(2):
+        await qualify(NaiveAgent(1), [lone_pig], 1, seed=1, record=tmp_path)
+    first, second = (read_shots(tmp_path / f"round{number}.jsonl") for number in (1, 2))
+    assert read_shots(tmp_path) == first + second
+    assert len({shot.picture for shot in first + second if shot.picture.exists()}) == len(first + second) > 2
+
+    text = (tmp_path / "round1.jsonl").read_text()
+    (tmp_path / "round1.jsonl").write_text(text[: text.rindex('"scored"')])
+    assert read_shots(tmp_path / "round1.jsonl") == first[:-1]
+
+    (tmp_path / "round1.jsonl").write_text(text.replace('"version": 1', '"version": 2'))
+    with pytest.raises(InputError, match="newer"):
+        read_shots(tmp_path)

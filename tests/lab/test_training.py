@@ -1,0 +1,41 @@
+import random
+
+from arena.level_files import load_levels
+from client.agents.ber import BerAgent
+from client.agents.naive import NaiveAgent
+from lab.generating import random_scene
+from lab.practice import attempt_level
+from lab.training import train
+from learner.ensemble import Ensemble
+from planner.tree import Kind, build_tree
+from world.constants import Physics
+from world.physics import Simulation
+from world.scene import Bird
+
+
+def test_generated_levels_stand_and_hold_every_bird_and_kind():
+    chance = random.Random(0)
+    scenes = [random_scene(chance) for _ in range(40)]
+    assert {node.kind for scene in scenes for node in build_tree(scene)} == set(Kind)
+    assert {bird for scene in scenes for bird in scene.birds} == set(Bird)
+    for scene in scenes:
+        with Simulation(scene, awake=True) as simulation:
+            simulation.run(2)
+            assert (simulation.points, simulation.is_still, bool(scene.pigs)) == (0, True, True)
+
+
+def test_local_play_is_seeded_and_fits_the_precisions():
+    first, second = Ensemble(), Ensemble()
+    for ensemble in (first, second):
+        train(ensemble, local_shots=40, seed=5)
+    assert first.shots >= 35
+    assert first.precisions == second.precisions != Ensemble().precisions
+
+
+def test_the_shipped_weights_beat_naive_at_first_sight():
+    def total(agent):
+        chance = random.Random("unseen")
+        scenes = [random_scene(chance) for _ in range(60)] + [level.scene for level in load_levels()]
+        return sum(attempt_level(agent, scene, Physics(), learns=False).score for scene in scenes)
+
+    assert total(BerAgent()) > total(NaiveAgent(1))

@@ -1,0 +1,187 @@
+import json
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lab.building import Site
+from lab.generating import random_scene
+from lab.recorded_shots import read_shots
+from world.camera import PixelBox
+from world.catalogue import FORMS
+from world.constants import Physics
+from world.flight import Shot, shot_from_release
+from world.geometry import convex_parts, own_outline
+from world.physics import Simulation
+from world.scene import Bird, Body, Material, Shape
+
+LEVEL = Shot(0)
+"""Passes x = 10 at a height of about 3 m."""
+
+
+def played(scene, bird, shot):
+    with Simulation(scene) as simulation:
+        simulation.play(bird, shot)
+        return simulation.points, simulation.bodies()
+
+
+def post(material, form="1x8"):
+    site = Site()
+    site.put(form, 10, 0, material, upright=True)
+    return site.scene([])
+
+
+def speed_of(simulation):
+    (before,) = simulation.flying()
+    simulation.run(0.05)
+    (after,) = simulation.flying()
+    return math.hypot(after.x - before.x, after.y - before.y) / 0.05
+
+
+def test_a_pig_is_worth_5000_and_its_strength(site):
+    site.put("medium pig", 10, site.hill(9, 11, 2.2, slope=0))
+    assert played(site.scene([]), Bird.RED, LEVEL) == (5100, {})
+
+
+def test_a_broken_block_is_worth_500_and_its_strength():
+    assert played(post(Material.ICE), Bird.RED, LEVEL) == (500 + 470, {})
+
+
+@pytest.mark.parametrize(
+    ("bird", "material"),
+    [(Bird.BLUE, Material.ICE), (Bird.YELLOW, Material.WOOD), (Bird.BLACK, Material.STONE)],
+)
+def test_each_bird_breaks_its_own_material_where_red_does_not(bird, material):
+    def breaks_at_once(bird):
+        with Simulation(post(material, "1x10")) as simulation:
+            simulation.launch(bird, LEVEL)
+            simulation.run(0.6)
+            return not simulation.bodies()
+
+    assert breaks_at_once(bird)
+    assert not breaks_at_once(Bird.RED)
+
+
+def test_a_bird_goes_on_through_what_it_breaks():
+    with Simulation(post(Material.ICE)) as simulation:
+        simulation.launch(Bird.BLACK, LEVEL)
+        simulation.run(0.9)
+        assert simulation.flying()[0].x > 13
+
+
+def test_a_roof_falls_when_its_post_breaks_even_across_a_gap(site):
+    top = site.put("1x8", 10, 0, Material.ICE, upright=True)
+    site.put("2x2", 10, top + 0.08, Material.STONE)
+    _, bodies = played(site.scene([]), Bird.BLACK, Shot(-0.1, tap=0))
+    assert all(body.y < 1 for body in bodies.values())
+
+
+def test_tnt_kills_a_pig_that_the_bird_cannot_reach(site):
+    site.put("tnt", 10, site.hill(9, 11, 2.2, slope=0))
+    site.hill(11.2, 11.6, 8, slope=0)
+    site.put("small pig", 12.5, 0)
+    scene = site.scene([])
+    assert played(scene, Bird.RED, LEVEL)[1] == {}
+    assert played(replace(scene, bodies=scene.pigs), Bird.RED, LEVEL)[0] == 0
+
+
+def test_a_tap_splits_blue_and_speeds_up_yellow_but_only_once(site):
+    with Simulation(site.scene([])) as simulation:
+        simulation.launch(Bird.BLUE, Shot(0.6))
+        for _ in range(2):
+            simulation.run(0.3)
+            simulation.tap()
+        assert len({bird.y for bird in simulation.flying()}) == 3
+    with Simulation(site.scene([])) as simulation:
+        simulation.launch(Bird.YELLOW, Shot(0.6))
+        simulation.run(1)
+        assert speed_of(simulation) < 21
+        simulation.tap()
+        assert speed_of(simulation) == pytest.approx(30.5, abs=1)
+
+
+def test_a_tap_after_the_first_contact_does_nothing():
+    with Simulation(post(Material.STONE)) as simulation:
+        simulation.launch(Bird.BLUE, LEVEL)
+        simulation.run(0.7)
+        simulation.tap()
+        assert len(simulation.flying()) == 1
+
+
+@pytest.mark.parametrize(("tap", "killed"), [(1.35, True), (0, False)])
+def test_the_egg_drops_straight_down(site, tap, killed):
+    site.put("small pig", 20, 0)
+    assert (played(site.scene([]), Bird.WHITE, Shot(math.pi / 4, tap))[1] == {}) is killed
+
+
+def test_the_black_bird_explodes_on_a_tap_or_by_its_fuse(site):
+    site.hill(10, 10.5, 9, slope=0)
+    site.put("small pig", 11.5, 0)
+    for shot in (Shot(0, tap=0.7), LEVEL):
+        assert played(site.scene([]), Bird.BLACK, shot)[1] == {}
+    assert played(site.scene([]), Bird.RED, LEVEL)[0] == 0
+
+
+def test_a_shot_repeats_exactly_and_varied_physics_changes_it():
+    scene = random_scene(random.Random(3))
+
+    def result(physics):
+        with Simulation(scene, physics) as simulation:
+            simulation.play(Bird.RED, Shot(0.35))
+            return simulation.bodies()
+
+    assert result(Physics()) == result(Physics()) != result(Physics().varied(random.Random(1)))
+
+
+def test_worlds_are_freed(site):
+    kept = []
+    for _ in range(300):
+        with Simulation(site.scene([])) as simulation:
+            kept.append(simulation)
+            simulation.play(Bird.RED, LEVEL, longest=0.1)
+    assert all(simulation.time > 0 for simulation in kept)
+
+
+corner = st.tuples(*[st.sampled_from([-2, -0.001, 0, 0.001, 0.5, 2])] * 2)
+
+
+@given(st.lists(st.lists(corner, min_size=3, max_size=12), max_size=4))
+def test_degenerate_outlines_are_survived(outlines):
+    bodies = tuple(Body(Material.WOOD, Shape.POLYGON, 10, 3, 4, 4, corners=tuple(it)) for it in outlines)
+    hills = tuple(tuple((x + 14, y) for x, y in it) for it in outlines)
+    _, after = played(replace(Site().scene([]), bodies=bodies, hills=hills), Bird.BLACK, LEVEL)
+    assert all(math.isfinite(body.x + body.y) for body in after.values())
+
+
+def test_a_hollow_block_is_a_frame():
+    parts = convex_parts(own_outline(FORMS["hollow square"].body(Material.WOOD, 0, 0)), hollow=True)
+    frame = shapely.union_all([shapely.Polygon(part) for part in parts])
+    assert frame.contains(shapely.Point(0.9, 0.9))
+    assert not frame.contains(shapely.Point(0, 0))
+
+
+def test_flights_follow_the_real_trails_of_level_1(real_game, site):
+    sling = PixelBox(185, 317, 17, 66)
+    camera = replace(site.scene([]).camera, pixels_per_metre=83 / 6.65)
+    scene = replace(site.scene([]), camera=camera, sling=camera.box_to_metres(sling))
+    trails = json.loads((real_game / "trails.json").read_text())
+    afters = [line.split(",")[4] for line in (real_game / "shots.csv").read_text().splitlines()[1:]]
+    misses = []
+    for recorded, after in zip(read_shots(real_game / "shots.csv"), afters, strict=True):
+        if after.startswith("after/01-") and after in trails:
+            drag, path = recorded.drag, []
+            with Simulation(scene) as simulation:
+                simulation.launch(Bird.RED, shot_from_release(scene, (drag.x + drag.dx, drag.y + drag.dy)))
+                while (bird := simulation.free_flight()) is not None:
+                    path.append((bird.real, bird.imag))
+                    simulation.step()
+            misses.append(
+                shapely.LineString(camera.to_pixels(path)).distance(shapely.Point(trails[after][-1]))
+            )
+    assert len(misses) > 20
+    assert np.median(misses) < 4
