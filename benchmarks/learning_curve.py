@@ -1,0 +1,57 @@
+"""`ber` from blank weights, tested on levels that it never trains on.
+
+python -m benchmarks.learning_curve OUT.png
+"""
+
+import random
+import sys
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from client.agents.ber import BerAgent
+from client.agents.naive import NaiveAgent
+from lab.generating import random_scene
+from lab.practice import attempt_level
+from lab.training import train
+from learner.ensemble import Ensemble
+from world.constants import Physics
+
+CHECKPOINTS = [0, 100, 300, 1000, 3000, 10000]
+TEST_LEVELS = 400
+
+
+def measure(name, agent):
+    """The mean score of one attempt at each level, and its standard error."""
+    chance = random.Random("test levels")
+    attempts = [
+        attempt_level(agent, random_scene(chance), Physics().varied(chance), learns=False)
+        for _ in range(TEST_LEVELS)
+    ]
+    scores = [attempt.score for attempt in attempts]
+    mean, error = np.mean(scores), np.std(scores) / TEST_LEVELS**0.5
+    print(
+        f"{name}: {mean:.0f} +- {error:.0f}, {np.mean([attempt.won for attempt in attempts]):.0%} won",
+        flush=True,
+    )
+    return mean, error
+
+
+def main(out):
+    naive, naive_error = measure("naive", NaiveAgent(1))
+    ensemble, curve = Ensemble(), []
+    for shots in CHECKPOINTS:
+        train(ensemble, local_shots=shots - ensemble.shots, seed=shots)
+        curve.append(measure(f"ber after {shots} shots", BerAgent(ensemble)))
+    figure = Figure(figsize=(6, 3.4), layout="constrained")
+    axes = figure.subplots()
+    axes.errorbar(CHECKPOINTS, *zip(*curve, strict=True), marker="o", capsize=3, label="ber")
+    axes.axhspan(naive - naive_error, naive + naive_error, color="0.8", label="naive")
+    axes.set_xscale("symlog", linthresh=100, linscale=0.5)
+    axes.set(xlabel="Training shots", ylabel="Mean score of a first attempt", xlim=(-20, None))
+    axes.legend(loc="lower right")
+    figure.savefig(out, dpi=110)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
