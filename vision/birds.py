@@ -15,7 +15,7 @@ RADII = {Bird.RED: 0.5, Bird.YELLOW: 0.55, Bird.BLUE: 0.3, Bird.BLACK: 0.65, Bir
 """As drawn, in metres."""
 
 _AROUND_PIVOT = np.mgrid[-1:3, -3:3].reshape(2, -1).T
-_FARTHEST_LEFT, _FARTHEST_RIGHT = 30, 14
+_FARTHEST_LEFT, _FARTHEST_RIGHT = 30, 18
 """Metres from the sling within which a queue may stand."""
 _FIRST_ON_RIGHT, _DEEPEST = 10, 4.5
 _WIDEST_GAP = 5
@@ -73,7 +73,11 @@ def _is_off_sling(seen: SeenBird, sling: PixelBox) -> bool:
 def _has_plumage(picture: Picture, seen: SeenBird) -> bool:
     x, y = round(seen.x), round(seen.y)
     near = picture[max(y - 5, 0) : y + 6, max(x - 5, 0) : x + 6]
-    return bool((abs(near - np.array(_PLUMAGE[seen.bird])).max(axis=2) < 26).sum() >= 3)
+    # Ice and the sky come close to blue, whereas the others need room for a coarse palette.
+    return bool(
+        (abs(near - np.array(_PLUMAGE[seen.bird])).max(axis=2) < (30 if seen.bird is Bird.BLUE else 70)).sum()
+        >= 3
+    )
 
 
 def _birds_in(picture: Picture, tints: Tints, rows: slice, columns: slice, scale: float) -> list[SeenBird]:

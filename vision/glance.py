@@ -109,10 +109,8 @@ def _excess(picture: Picture, other: Picture) -> cv2.typing.MatLike:
 
 
 def _pop_ups(tints: Tints) -> Mask:
-    """Pixels that may belong to floating points: white or green figures with thin dark outlines."""
-    dark = mask_of(tints, Tint.DARK)
-    outlines = cv2.morphologyEx(dark, cv2.MORPH_TOPHAT, np.ones((5, 5), np.uint8))
-    white = cv2.dilate(cv2.bitwise_or(outlines, mask_of(tints, Tint.WHITE)), np.ones((3, 3), np.uint8))
+    """Pixels that may belong to floating points: white or green figures, and their outlines."""
+    white = cv2.dilate(mask_of(tints, Tint.WHITE), np.ones((5, 5), np.uint8))
     green = cv2.dilate(mask_of(tints, Tint.PIG), np.ones((7, 7), np.uint8))
     return np.asarray(cv2.bitwise_or(white, green), dtype=np.uint8)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
@@ -17,6 +17,7 @@ MAX_DENSITY = 4
 MAX_FILE_BYTES = 32 * 2**20
 
 _FORMATS = ("PNG", "JPEG", "BMP", "WEBP")
+_GREY_MODES = ("1", "L", "LA", "I", "I;16")
 _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
 
@@ -30,11 +31,14 @@ def load_picture(path: Path) -> Picture:
             raise InputError(f"{path}: larger than {MAX_FILE_BYTES // 2**20} MB")
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             _check_size(path, *image.size)
+            if image.mode in _GREY_MODES:
+                raise InputError(f"{path}: a greyscale picture, and vision goes by colour")
             upright = ImageOps.exif_transpose(image)
             _check_size(path, *upright.size)
-            return np.array(
-                upright.convert("RGB").resize((SCREEN_WIDTH, SCREEN_HEIGHT), Image.Resampling.BOX)
-            )
+            colours = upright.convert("RGB")
+            if _is_dithered(upright):
+                colours = colours.filter(ImageFilter.GaussianBlur(0.6))
+            return np.array(colours.resize((SCREEN_WIDTH, SCREEN_HEIGHT), Image.Resampling.BOX))
     except UnidentifiedImageError:
         raise InputError(f"{path}: not a {_KINDS} picture") from None
     except Image.DecompressionBombError:
@@ -42,6 +46,11 @@ def load_picture(path: Path) -> Picture:
     except (OSError, SyntaxError, ValueError) as error:
         cause = getattr(error, "strerror", None) or f"damaged picture ({error})"
         raise InputError(f"{path}: {cause}") from None
+
+
+def _is_dithered(image: Image.Image) -> bool:
+    """Even the flat sky changes from pixel to pixel."""
+    return image.mode == "P" and bool(np.mean(np.diff(np.asarray(image)) != 0) > 0.4)
 
 
 def _check_size(path: Path, width: int, height: int) -> None:

@@ -101,9 +101,10 @@ def _form(near: Tints, distances: Floats, snout_length: float, scale: float) -> 
         return np.count_nonzero(mask_of(near[distances < reach], tint)) / scale**2
 
     skin = area(_GREEN, 1.25)
-    # Stone looks like a helmet, but cannot come as close to the snout of any but a small pig.
     is_small = skin < 1.1 and snout_length < 0.75
-    if area(Tint.HELMET, 0.85) > 0.15 and area(Tint.HELMET, 1.4) > (1.0 if is_small else 0.6) and skin < 2.5:
+    # Stone is as grey as a helmet, but it neither hides skin nor lies close to a large snout.
+    hides_skin = skin < 1.5 or area(Tint.HELMET, 0.85) > 0.2
+    if hides_skin and area(Tint.HELMET, 1.1) > 0.4 and (not is_small or area(Tint.HELMET, 1.4) > 1.0):
         return "helmet pig"
     if is_small:
         return "small pig"

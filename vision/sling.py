@@ -1,5 +1,7 @@
 """Finds the ground and the sling, which together fix the view."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -8,7 +10,8 @@ from world.camera import Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
 _SEARCHED = np.s_[60:, :460]
-_SHORTEST_FORK = 28
+_SHORTEST_FORK, _NARROWEST_FORK = 28, 8
+_MOST_PATCHES = 8
 _MBR_WOOD = (345, 418, 273, 281, 209, 346, 354, 282, 351)
 """The colours that the official detector fills the sling through, at three bits a channel."""
 
@@ -23,13 +26,14 @@ def find_ground(picture: Picture, tints: Tints) -> float | None:
 def find_sling(picture: Picture, tints: Tints) -> PixelBox | None:
     """The box that the official client's MBR detector gives, also where that detector fails."""
     wood = mask_of(tints[_SEARCHED], Tint.SLING)
-    patches, _ = cv2.findContours(wood, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    for x, y, width, height in sorted(tuple(cv2.boundingRect(patch)) for patch in patches):
-        if height >= _SHORTEST_FORK and width >= 8:
-            fork = _fork(wood[y : y + height, x : x + width])
-            if fork is not None:
-                x, y = x + fork.x, y + fork.y + _SEARCHED[0].start
-                return _reported(picture, _exact(picture, tints, PixelBox(x, y, fork.width, fork.height)))
+    outlines, _ = cv2.findContours(wood, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for x, y, width, height in sorted(tuple(cv2.boundingRect(outline)) for outline in outlines):
+        if height < _SHORTEST_FORK or width < _NARROWEST_FORK:
+            continue
+        for patch in _tall_patches(wood[y : y + height, x : x + width]):
+            if fork := _fork(patch):
+                fork = fork._replace(x=x + fork.x, y=y + fork.y + _SEARCHED[0].start)
+                return _reported(picture, _exact(picture, tints, fork))
     return None
 
 
@@ -42,18 +46,18 @@ def rough_scale(sling: PixelBox) -> float:
     return (sling.width + sling.height) / SLING_SIZE
 
 
-def _largest_patch(mask: Mask) -> Mask:
-    _, patches, sizes, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
-    return np.asarray(patches == 1 + sizes[1:, cv2.CC_STAT_AREA].argmax()).view(np.uint8)
+def _tall_patches(mask: Mask) -> Iterator[Mask]:
+    _, patches, boxes, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    for patch in np.flatnonzero(boxes[1:, cv2.CC_STAT_HEIGHT] >= _SHORTEST_FORK)[:_MOST_PATCHES]:
+        yield np.equal(patches, patch + 1).view(np.uint8)
 
 
-def _fork(wood: Mask) -> PixelBox | None:
+def _fork(patch: Mask) -> PixelBox | None:
     """The box of a Y that starts at the top, without whatever it stands on or touches."""
-    patch = _largest_patch(wood)
     first = int(patch.any(axis=1).argmax())
     left, _, width, _ = cv2.boundingRect(patch[first : first + _SHORTEST_FORK - 4])
     patch = patch[:, left : left + width]
-    if width < 8:
+    if width < _NARROWEST_FORK:
         return None
     # JPEG can join the right arm to the bird, so the left marks the top. The right may be a row higher.
     on_arm = patch[: first + _SHORTEST_FORK, : round(0.35 * width)].sum(axis=1) >= 2
@@ -92,7 +96,7 @@ def _exact(picture: Picture, tints: Tints, fork: PixelBox) -> PixelBox:
         return fork
     left, top = max(fork.x - 2, 0), fork.y - 2
     wood = _exact_wood(picture[top : fork.y + fork.height, left : fork.x + fork.width + 2])
-    x, y, width, height = cv2.boundingRect(_largest_patch(wood))
+    x, y, width, height = cv2.boundingRect(next(_tall_patches(wood), wood))
     filled = PixelBox(left + x, top + y, width, height)
     return filled if np.abs(np.subtract(filled, fork)).max() <= 2 else fork
 

@@ -26,7 +26,6 @@ class Tint(IntFlag):
     FEATHER = auto()
     BRUISE = auto()
     WHITE = auto()
-    DARK = auto()
     FOREIGN = auto()
     """No large thing in the game has such a colour."""
 
@@ -56,7 +55,7 @@ def _table() -> Tints:
         Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 8) & (r - g < 80) & (g >= b),
         Tint.PIG: (g > 172) & (g - r > 45) & (g - b > 70),
         Tint.SNOUT: (g > 188) & (g - r > 50) & (r - b > 62),
-        Tint.HELMET: (spread < 26) & (light > 70) & (light < 140),
+        Tint.HELMET: (spread < 26) & (light > 88) & (light < 138),
         Tint.MOUSTACHE: (r > 150) & (r - g > 60) & (g - b > 30) & (g < 125),
         Tint.FEATHER: (
             ((r > 130) & (r - g > 80) & (g < 80))  # red
@@ -66,7 +65,6 @@ def _table() -> Tints:
         ),
         Tint.BRUISE: (r - g > 25) & (b - g > 25) & (g > 55),
         Tint.WHITE: (light > 180) & (abs(b - r) < 4) & (spread < 8),
-        Tint.DARK: (most < 76) & (spread < 24),
         Tint.FOREIGN: ((spread < 8) & ((light > 195) | (light < 100))) | ((b > g + 30) & (light < 170)),
     }
     table = np.zeros(len(packed), dtype=np.uint16)

@@ -1,8 +1,9 @@
 """Blocks, TNT, props and pigs."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,11 +14,19 @@ from arena.art.brush import box, disc, whole
 from arena.art.palette import PAINTS
 from world.camera import Camera, Floats, Picture
 from world.geometry import WALL_THICKNESS, own_outline
-from world.scene import Body, Material, Shape
+from world.scene import Body, Material, Outline, Shape
 
 _HOLLOW = (Shape.HOLLOW_RECTANGLE, Shape.HOLLOW_TRIANGLE)
 _CRACK = np.array([(-2.0, -1.0), (-0.5, 0.6), (0.5, -0.4), (2.0, 1.0)])
 _CRACK_PLACES = (0.3, 0.8, 0.55)
+
+
+class _Pattern(NamedTuple):
+    """A block's lines in pixels before turning. Edges run through the centres of its outermost pixels."""
+
+    points: Floats
+    edges: list[slice]
+    cracks: list[slice]
 
 
 def draw_body(picture: Picture, body: Body, camera: Camera) -> None:
@@ -27,10 +36,10 @@ def draw_body(picture: Picture, body: Body, camera: Camera) -> None:
         _draw_pig(picture, body, x, y, scale * body.width / 2)
         return
     paint = PAINTS[body.material]
+    pattern = _pattern(body.shape, body.width, body.height, body.corners, scale)
     cos, sin = math.cos(body.angle), math.sin(body.angle)
-    turn = np.array([(cos, -sin), (-sin, -cos)])
-    rings, cracks = _pattern(replace(body, x=0.0, y=0.0, angle=0.0, health=1.0), scale)
-    edges = [whole(ring @ turn + (x, y)) for ring in rings]
+    points = whole(pattern.points @ np.array([(cos, -sin), (-sin, -cos)]) + (x, y))
+    edges = [points[part] for part in pattern.edges]
     if body.shape is Shape.BALL:
         # Only with this rounding does the Java real-shape detector take every size for a circle.
         radius = round(scale * body.width / 2 - 0.2) + 0.45
@@ -39,8 +48,8 @@ def draw_body(picture: Picture, body: Body, camera: Camera) -> None:
         disc(picture, x, y, radius - 1, paint.fill)
     else:
         cv2.fillPoly(picture, edges, paint.fill)
-    if shown := cracks[: _crack_count(body)]:
-        cv2.polylines(picture, [whole(crack @ turn + (x, y)) for crack in shown], False, paint.crack)
+    if cracks := pattern.cracks[: _crack_count(body)]:
+        cv2.polylines(picture, [points[part] for part in cracks], False, paint.crack)
     cv2.polylines(picture, edges, True, paint.edge)
     if body.material is Material.TNT:
         box(picture, round(x) - 5, round(y) - 3, 11, 7, palette.TNT_LABEL)
@@ -55,24 +64,22 @@ def _crack_count(body: Body) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _pattern(body: Body, scale: float) -> tuple[list[Floats], list[Floats]]:
-    """The lines through the centres of the body's edge pixels, and its cracks, in pixels before turning."""
-    corners = own_outline(body) * scale
+def _pattern(shape: Shape, width: float, height: float, outline: Outline, scale: float) -> _Pattern:
+    corners = own_outline(Body(Material.WOOD, shape, 0, 0, width, height, corners=outline)) * scale
     matter = shapely.make_valid(shapely.Polygon(corners))
-    if body.shape in _HOLLOW:
+    if shape in _HOLLOW:
         matter = matter.difference(matter.buffer(-WALL_THICKNESS * scale, join_style="mitre"))
     rings = shapely.get_rings(shapely.get_parts(matter.buffer(-0.5, join_style="mitre")))
-    core = matter.buffer(-1.5)
-    if core.is_empty:
-        return [corners], []
-    (left, low), (right, high) = corners.min(axis=0), corners.max(axis=0)
-    cracks = []
-    for share in _CRACK_PLACES:
-        aim = shapely.Point(left + share * (right - left), low + share * (high - low))
+    edges = [shapely.get_coordinates(ring)[:-1] for ring in rings] or [corners]
+    core, cracks = matter.buffer(-1.5), []
+    for share in () if core.is_empty else _CRACK_PLACES:
+        aim = shapely.Point(corners.min(axis=0) + share * np.ptp(corners, axis=0))
         spot = shapely.get_coordinates(shapely.shortest_line(core, aim))[0]
         inside = shapely.shortest_line(core, shapely.points(spot + 1.5 * _CRACK))
         cracks.append(shapely.get_coordinates(inside)[::2])
-    return [shapely.get_coordinates(ring)[:-1] for ring in rings], cracks
+    ends = np.cumsum([0, *map(len, edges + cracks)]).tolist()
+    parts = [slice(start, end) for start, end in pairwise(ends)]
+    return _Pattern(np.vstack(edges + cracks), parts[: len(edges)], parts[len(edges) :])
 
 
 def _draw_pig(picture: Picture, pig: Body, x: float, y: float, radius: float) -> None:

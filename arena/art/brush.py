@@ -1,6 +1,7 @@
 """Shapes without anti-aliasing, clipped to the picture."""
 
 import math
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -26,5 +27,13 @@ def disc(
     top, bottom = max(math.ceil(y - radius), 0), min(math.floor(min(y + radius, above)) + 1, height)
     left, right = max(math.ceil(x - radius), 0), min(math.floor(x + radius) + 1, width)
     if top < bottom and left < right:
-        inside = (np.arange(top, bottom)[:, None] - y) ** 2 + (np.arange(left, right) - x) ** 2 <= radius**2
-        picture[top:bottom, left:right][inside] = colour
+        paint, inside = _stamp(bottom - top, right - left, x - left, y - top, radius, colour)
+        cv2.copyTo(paint, inside, picture[top:bottom, left:right])
+
+
+@lru_cache(maxsize=512)
+def _stamp(
+    height: int, width: int, x: float, y: float, radius: float, colour: Colour
+) -> tuple[Picture, NDArray[np.uint8]]:
+    inside = (np.arange(height)[:, None] - y) ** 2 + (np.arange(width) - x) ** 2 <= radius**2
+    return np.full((height, width, 3), colour, dtype=np.uint8), inside.view(np.uint8)

@@ -56,8 +56,8 @@ def _draw_queue(
     foot = sling.y + sling.height
     for place, bird in enumerate(queue):
         x = first + place * step
-        strip = np.s_[:ground, max(x - 3, 0) : max(x + 4, 0)]
-        solid = np.append((picture[strip] != empty[strip]).any(axis=(1, 2)), True)
+        strip = np.s_[:ground, max(x - 3, 0) : max(x + 4, 0), 0]
+        solid = np.append((picture[strip] != empty[strip]).any(axis=1), True)
         # A floor has a bird's height of air above it; the one nearest to the sling's foot is taken.
         headroom = np.convolve(solid, np.ones(15, dtype=int))[: len(solid)] == 1
         floors = np.flatnonzero(solid & headroom)
