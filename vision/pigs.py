@@ -112,6 +112,6 @@ def _form(near: Tints, distances: Floats, snout_length: float, scale: float) -> 
         return "king pig"
     if snout_length > 0.9 and area(Tint.MOUSTACHE, 0.9) > 0.18:
         return "moustache pig"
-    if skin > 2.5:
+    if skin > 2.6:
         return "large pig"
     return "medium pig" if skin > 0.85 else "small pig"
