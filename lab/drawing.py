@@ -9,9 +9,7 @@ from lab.replaying import Replayed
 from planner.targets import Targets
 from planner.tree import Tree
 from protocol.messages import Drag
-from vision.overlay import _trace as trace
-from vision.overlay import _write as write
-from vision.overlay import draw_scene
+from vision.overlay import draw_scene, trace, write
 from world.camera import Floats, Picture
 from world.flight import shot_from_release
 

@@ -37,30 +37,30 @@ def draw_scene(picture: Picture, sight: Sight, scale: int = 2) -> Picture:
     if sight.scene:
         _draw_things(canvas, sight.scene, scale)
     for dot in sight.trail:
-        _trace(canvas, [np.add(dot, [(-3, 0), (0, -3), (3, 0), (0, 3)])], _TRAIL, scale)
+        trace(canvas, [np.add(dot, [(-3, 0), (0, -3), (3, 0), (0, 3)])], _TRAIL, scale)
     for place, seen in enumerate(sight.birds, 1):
-        _write(canvas, f"{place}", (seen.x - 2, seen.y - 20), scale)
+        write(canvas, f"{place}", (seen.x - 2, seen.y - 20), scale)
     lines = [f"{sight.page}" if sight.score is None else f"{sight.page}, score {sight.score}"]
     if sight.birds:
         lines.append("birds: " + ", ".join(seen.bird for seen in sight.birds))
     if sight.problem:
         lines.append(sight.problem)
     for number, line in enumerate(lines):
-        _write(canvas, line, (60, 430 + 13 * number), scale)
+        write(canvas, line, (60, 430 + 13 * number), scale)
     return canvas
 
 
 def _draw_things(canvas: Picture, scene: Scene, scale: int) -> None:
     camera = scene.camera
     ground = np.array([(0, camera.ground_y), (SCREEN_WIDTH, camera.ground_y)])
-    _trace(canvas, [ground, *map(camera.to_pixels, scene.hills)], _HILL, scale)
+    trace(canvas, [ground, *map(camera.to_pixels, scene.hills)], _HILL, scale)
     for material, colour in _COLOURS.items():
-        _trace(canvas, [camera.to_pixels(outline(body)) for body in scene.made_of(material)], colour, scale)
+        trace(canvas, [camera.to_pixels(outline(body)) for body in scene.made_of(material)], colour, scale)
     for pig in scene.pigs:
         x, y = camera.to_pixels((pig.x, pig.y + pig.height / 2)).tolist()
-        _write(canvas, pig.form[:2], (x - 4, y - 2), scale)
+        write(canvas, pig.form[:2], (x - 4, y - 2), scale)
     x, y, width, height = camera.box_to_pixels(scene.sling)
-    _trace(
+    trace(
         canvas,
         [np.array([(0, 0), (width, 0), (width, height), (0, height)]) + np.array((x, y))],
         _SLING,
@@ -68,12 +68,12 @@ def _draw_things(canvas: Picture, scene: Scene, scale: int) -> None:
     )
 
 
-def _trace(canvas: Picture, rings: Sequence[Floats], colour: Colour, scale: int) -> None:
+def trace(canvas: Picture, rings: Sequence[Floats], colour: Colour, scale: int) -> None:
     fixed = [np.rint(to_overlay(ring, scale) * 2**_FRACTION_BITS).astype(np.int32) for ring in rings]
     cv2.polylines(canvas, fixed, True, colour, 1, cv2.LINE_AA, _FRACTION_BITS)
 
 
-def _write(canvas: Picture, text: str, at: tuple[float, float], scale: int) -> None:
+def write(canvas: Picture, text: str, at: tuple[float, float], scale: int) -> None:
     """Dark letters on a white tag, which reads on any background."""
     x, y = np.rint(to_overlay(at, scale)).astype(int).tolist()
     font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.12 + 0.14 * scale

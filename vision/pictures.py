@@ -1,6 +1,5 @@
 """Screenshots in files."""
 
-import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +9,7 @@ from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
+from world.files import files_in
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
 MAX_DENSITY = 4
@@ -18,6 +18,9 @@ MAX_FILE_BYTES = 32 * 2**20
 
 _FORMATS = ("PNG", "JPEG", "BMP", "WEBP")
 _GREY_MODES = ("1", "L", "LA", "I", "I;16")
+_FLAT_CHANGES, _DITHERED_CHANGES = 0.045, 0.4
+"""Shares of pixels that differ from their neighbour."""
+_FLAT_COLOURS, _FEWEST_HUES = 64, 100
 _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
 
@@ -36,8 +39,8 @@ def load_picture(path: Path) -> Picture:
             upright = ImageOps.exif_transpose(image)
             _check_size(path, *upright.size)
             colours = upright.convert("RGB")
-            if _is_dithered(upright):
-                colours = colours.filter(ImageFilter.GaussianBlur(0.6))
+            if upright.mode == "P":
+                colours = _from_palette(path, colours)
             return np.array(colours.resize((SCREEN_WIDTH, SCREEN_HEIGHT), Image.Resampling.BOX))
     except UnidentifiedImageError:
         raise InputError(f"{path}: not a {_KINDS} picture") from None
@@ -48,9 +51,15 @@ def load_picture(path: Path) -> Picture:
         raise InputError(f"{path}: {cause}") from None
 
 
-def _is_dithered(image: Image.Image) -> bool:
-    """Even the flat sky changes from pixel to pixel."""
-    return image.mode == "P" and bool(np.mean(np.diff(np.asarray(image)) != 0) > 0.4)
+def _from_palette(path: Path, image: Image.Image) -> Image.Image:
+    pixels = np.asarray(image)
+    changes = np.diff(pixels, axis=1).any(axis=2).mean()
+    colours = np.array([colour for _, colour in image.getcolors() or []])
+    is_flat_art = changes * image.width / SCREEN_WIDTH < _FLAT_CHANGES and len(colours) < _FLAT_COLOURS
+    # Median cut spends its palette on shades of sky and soil, and turns red birds brown.
+    if not is_flat_art and len(np.unique(colours // 32, axis=0)) < _FEWEST_HUES:
+        raise InputError(f"{path}: its palette has lost the birds' and pigs' colours; save it in full colour")
+    return image.filter(ImageFilter.GaussianBlur(0.6)) if changes > _DITHERED_CHANGES else image
 
 
 def _check_size(path: Path, width: int, height: int) -> None:
@@ -83,14 +92,6 @@ def find_pictures(paths: Iterable[Path]) -> list[Path]:
 
 
 def _pictures_in(folder: Path) -> list[Path]:
-    # macOS leaves a hidden "._name.png" beside each picture on foreign disks.
-    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
-    pictures = [path for path in visible if path.suffix.lower() in SUFFIXES and path.is_file()]
-    if not pictures:
-        raise InputError(f"{folder}: no {_KINDS} pictures in this folder")
-    return sorted(pictures, key=_natural_order)
-
-
-def _natural_order(path: Path) -> tuple[list[str | int], str]:
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
+    if pictures := files_in(folder, *SUFFIXES):
+        return pictures
+    raise InputError(f"{folder}: no {_KINDS} pictures in this folder")

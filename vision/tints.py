@@ -54,7 +54,7 @@ def _table() -> Tints:
         Tint.GRASS: (light < 160) & (g - r > 15) & (g - b > 15),
         Tint.SLING: (light > 70) & (light < 170) & (r - b > 40) & (r - g > 8) & (r - g < 80) & (g >= b),
         Tint.PIG: (g > 172) & (g - r > 45) & (g - b > 70),
-        Tint.SNOUT: (g > 188) & (g - r > 50) & (r - b > 62),
+        Tint.SNOUT: (g > 188) & (g - r > 50) & (r - b > 62) & ((r > 112) | (b < 40)),
         Tint.HELMET: (spread < 26) & (light > 88) & (light < 138),
         Tint.MOUSTACHE: (r > 150) & (r - g > 60) & (g - b > 30) & (g < 125),
         Tint.FEATHER: (

@@ -33,6 +33,7 @@ def test_lossless_files_give_the_same_pixels(picture, tmp_path, name, change):
     [
         ("photo.JPEG", lambda image: image),
         ("web.webp", lambda image: image),
+        ("octree.png", lambda image: image.quantize(method=Image.Quantize.FASTOCTREE)),
         ("dithered.png", lambda image: image.convert("P")),
         ("smooth.png", lambda image: image.resize((1680, 960), Image.Resampling.BILINEAR)),
     ],
@@ -42,6 +43,13 @@ def test_lossy_files_give_the_same_birds_and_pigs(real, labels, tmp_path, name, 
     scene = see(load_picture(tmp_path / name)).scene
     assert list(scene.birds) == labels["levels/21-1.png"]["birds"]
     assert [pig.form for pig in scene.pigs] == ["medium pig", "helmet pig", "medium pig"]
+
+
+@pytest.mark.parametrize("colours", [32, 256])
+def test_a_palette_that_has_lost_the_birds_is_refused(real, tmp_path, colours):
+    Image.fromarray(real("levels/21-1.png")).quantize(colours).save(tmp_path / "brown.png")
+    with pytest.raises(InputError, match="palette"):
+        load_picture(tmp_path / "brown.png")
 
 
 @pytest.mark.parametrize("name", ["a.png", "b.BMP", "c.webp"])
