@@ -19,6 +19,7 @@ from protocol.clock import Clock
 from protocol.connection import Connection
 from protocol.errors import TimeUp
 from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
+from world.flight import Shot
 from world.scene import Scene
 
 THINKING_SECONDS = 10.0
@@ -30,7 +31,7 @@ _MOST_SHOTS = 15
 _ASIDE = 2.0
 _START_UNCERTAINTY = 2.0
 """The server's clock has run for up to this long when its first reply comes."""
-_SHORTEST_FLIGHT = 1.5
+_FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
 _LAST_SHOT = 12.0
 """With less time left, only a safe shot can have its win recorded: the server finishes one past time-up."""
 
@@ -171,7 +172,7 @@ class Round:
         await self._connection.ask(m.Shoot(drag, safe))
         self._shots_fired[turn.level] += 1
         if not safe:
-            await self._clock.sleep(_SHORTEST_FLIGHT - min(_SHORTEST_FLIGHT, decision.shot.tap))
+            await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
         after = await self._watcher.wait_for_rest()
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
         if not points and after.sight.scene and after.sight.scene.birds == turn.scene.birds:
@@ -181,6 +182,11 @@ class Round:
         self._emit(events.Scored(outcome))
         await self._aside("learn", lambda: self._agent.learn(outcome))
         return outcome, after
+
+
+def _least_flight_seconds(shot: Shot) -> float:
+    """There is nothing to see before then, and a steep shot may be above the screen, where it seems still."""
+    return max(_FLAT_FLIGHT, _STEEP_FLIGHT * math.sin(shot.angle))
 
 
 def _points_earned(before: Rest, after: Rest, unused_birds: int) -> int | None:
