@@ -1,50 +1,108 @@
 """From a picture to its structure."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from world.camera import Camera, Picture, PixelBox
+from vision.structure.colours import Colours, Mask
+from vision.structure.cores import Cores
+from vision.structure.forms import WORST_MISFIT, Match, match
+from vision.structure.grouping import first_matches, regroup
+from vision.structure.hills import find_hills
+from vision.structure.network import Cells, Kind, forward, trained_layers
+from vision.structure.oddities import as_outline, odd_body, platform
+from vision.structure.zoom import zoom_from_blocks, zoom_from_ground
+from world.camera import SCREEN_HEIGHT, Camera, Floats, Picture, PixelBox
 from world.scene import SLING_SIZE, Body, Material, Outline, Shape
 
-_COLOURS = {
-    Material.WOOD: ((185, 100, 0), (255, 195, 100)),
-    Material.ICE: ((80, 185, 236), (150, 222, 255)),
-    Material.STONE: ((125, 125, 125), (175, 175, 175)),
-}
+Disc = tuple[float, float, float]
+"""x, y and radius in pixels."""
+
+_SLING_TOLERANCE = 0.08
+_ZOOMS = (4.0, 40.0)
+_TURF = 1.0
+"""Pixels by which the real game's bodies rest above the row that is read as the ground."""
+# The buttons, the scores, and the zoom control.
+_CONTROLS = (PixelBox(0, 0, 200, 60), PixelBox(624, 12, 216, 80), PixelBox(8, 366, 40, 114))
+_SMALLEST_ODDITY = 0.45
+"""Square metres of core. Less than that, and of no form, is a splinter or a speck."""
+_DAMAGE_STAGES = 4
+_SLIT = 2.5
 
 
 @dataclass(frozen=True, slots=True)
 class Structure:
     camera: Camera
     bodies: tuple[Body, ...]
+    """Blocks, TNT and props."""
     hills: tuple[Outline, ...]
+    """Hills and fixed platforms."""
 
 
-def read_structure(
-    picture: Picture, sling: PixelBox, ground_y: float, pigs: Sequence[tuple[float, float, float]]
-) -> Structure:
-    zoom = max(sling.width + sling.height, 1) / SLING_SIZE
+def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Sequence[Disc]) -> Structure:
+    """`sling` is the box that the official MBR detector gives."""
+    above = picture[: int(np.clip(ground_y + 1, 2, SCREEN_HEIGHT)) // 2 * 2]
+    colours = Colours(above)
+    cells = Cells(_without_controls(colours.attention()))
+    cores = Cores(cells, forward(trained_layers(), cells, cells.patches(above)))
+
+    guess = float(np.clip((sling.width + sling.height) / SLING_SIZE, *_ZOOMS))
+    if zoom := zoom_from_ground(picture, ground_y, guess, _SLING_TOLERANCE):
+        matches = first_matches(cores, zoom)
+        ground_y -= _TURF
+    else:
+        matches = first_matches(cores, guess)
+        zoom = zoom_from_blocks(matches, guess)
+        matches = match(cores, [found.group for found in matches], zoom)
     camera = Camera(zoom, int(sling.x + sling.width / 2), ground_y)
-    free = np.zeros(picture.shape[:2], np.uint8)
-    free[90 : int(ground_y), sling.x + 3 * sling.width :] = 255
-    for x, y, radius in pigs:
-        cv2.circle(free, (round(x), round(y)), round(radius), 0, -1)
-    bodies = []
-    for material, (low, high) in _COLOURS.items():
-        mask = cv2.inRange(picture, np.array(low), np.array(high)) & free
-        for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            centre, (width, height), degrees = cv2.minAreaRect(contour)
-            if min(width, height) >= 1 and width * height >= 4:
-                x, y = camera.to_metres(centre).tolist()
-                size = (width + 2) / zoom, (height + 2) / zoom
-                bodies.append(Body(material, Shape.RECTANGLE, x, y, *size, -math.radians(degrees)))
-    earth = cv2.inRange(picture, np.array((40, 24, 10)), np.array((110, 75, 50)))
-    earth[int(ground_y) + 1 :] = 0
-    contours = cv2.findContours(earth, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    rings = [cv2.approxPolyDP(ring, 1.5, True)[:, 0] for ring in contours if cv2.contourArea(ring) > 100]
-    hills = (tuple((x, y) for x, y in camera.to_metres(ring).tolist()) for ring in rings if len(ring) > 2)
-    return Structure(camera, tuple(bodies), tuple(hills))
+
+    bodies, hills = [], find_hills(colours)
+    for found in regroup(cores, matches, zoom):
+        if _is_something_else(found, sling, pigs, zoom):
+            continue
+        if found.kind is Kind.PLATFORM:
+            hills.append(platform(cores, found, camera))
+        elif found.misfit < WORST_MISFIT:
+            bodies.append(_block(found, camera))
+        else:
+            bodies.append(odd_body(cores, found, camera))
+    return Structure(camera, tuple(bodies), tuple(_grounded(ring, camera) for ring in hills))
+
+
+def _without_controls(attention: Mask) -> Mask:
+    for x, y, width, height in _CONTROLS:
+        attention[y // 2 : (y + height) // 2, x // 2 : (x + width) // 2] = 0
+    return attention
+
+
+def _is_something_else(found: Match, sling: PixelBox, pigs: Sequence[Disc], zoom: float) -> bool:
+    """A speck, or a piece of the sling, of a waiting bird or of a pig."""
+    is_odd, is_small = found.misfit >= WORST_MISFIT, found.area < _SMALLEST_ODDITY * zoom**2
+    x, y = found.centre.real - sling.x, found.centre.imag - sling.y
+    if (is_odd and is_small) or (-2 < x < sling.width + 2 and -zoom < y < sling.height - 2):
+        return True
+    if x < 0 and (is_small or found.kind is Kind.PROP):
+        return True
+    if found.form.shape is Shape.HOLLOW_RECTANGLE and not is_odd:
+        return False
+    reach = 1.2 if is_odd else 0.8
+    return any(abs(found.centre - complex(x, y)) < reach * radius for x, y, radius in pigs)
+
+
+def _block(found: Match, camera: Camera) -> Body:
+    x, y = camera.to_metres((found.centre.real, found.centre.imag)).tolist()
+    return found.form.body(Material[found.kind.name], x, y, found.angle, _health(found.damage))
+
+
+def _health(damage: float) -> float:
+    """The game shows one more stage of cracks for each quarter lost. This is the middle of that stage."""
+    stage = min(int(damage * _DAMAGE_STAGES + 0.35), _DAMAGE_STAGES - 1)
+    return 1 - (stage + 0.5) / _DAMAGE_STAGES if stage else 1.0
+
+
+def _grounded(ring: Floats, camera: Camera) -> Outline:
+    """In metres, with no slit left between the ground and what stands on it."""
+    corners = camera.to_metres(ring)
+    corners[corners[:, 1] < _SLIT / camera.pixels_per_metre, 1] = 0
+    return as_outline(corners)

@@ -1,12 +1,95 @@
-"""Nudges bodies so that a scene stands still when it is simulated."""
+"""Nudges bodies so that a scene stands still when it is simulated.
+
+Each body hangs on springs from the pose that it was seen in, sinks under its weight, and is pushed by stiff
+contacts. The poses of least energy have no overlaps, and every body rests on what is just below it.
+"""
 
 from dataclasses import replace
 
-from world.geometry import outline
+import numpy as np
+from scipy import linalg, sparse
+
+from vision.structure.contacts import FIXED, Contacts, Parts
+from vision.structure.cores import Points
+from world.camera import Floats
 from world.scene import Scene
+
+_REACH = 0.3
+"""Metres. A wider gap is real, a deeper overlap is a misreading, and no body is moved further."""
+_SINKING = 0.15
+"""Metres that a body with nothing under it would sink."""
+_SIDEWAYS_STIFFNESS = 10.0
+"""Stands in for friction."""
+_TURNING_STIFFNESS = 1.0
+_CONTACT_STIFFNESSES = (30.0, 1e3, 1e4, 1e4, 1e4, 1e4, 1e4, 1e4)
+_ROUNDS = 2
 
 
 def make_stand(scene: Scene) -> Scene:
-    """Lifts bodies out of the ground."""
-    lifted = (replace(body, y=body.y - min(0.0, float(outline(body)[:, 1].min()))) for body in scene.bodies)
-    return replace(scene, bodies=tuple(lifted))
+    """Removes overlaps and seats bodies on their supports. One that was seen in mid-air stays there."""
+    if not scene.bodies:
+        return scene
+    parts = Parts(scene)
+    seen = np.array([(body.x, body.y, body.angle) for body in scene.bodies])
+    sizes = np.array([(body.width, body.height) for body in scene.bodies])
+    mass = np.sqrt(sizes.prod(axis=1)) + 0.01
+    turning = _TURNING_STIFFNESS * (sizes**2).sum(axis=1) / 12 + 0.01
+    springs = mass[:, None] * np.column_stack(
+        [np.full(len(seen), _SIDEWAYS_STIFFNESS), np.ones(len(seen)), turning]
+    )
+    poses = seen.copy()
+    for _ in range(_ROUNDS):
+        places = poses[:, 0] + 1j * poses[:, 1]
+        contacts = parts.contacts(places, poses[:, 2], _REACH)
+        wanted = seen - poses
+        wanted[:, 1] -= _SINKING * _is_supported(contacts, len(seen))
+        poses += _least_energy(contacts, places, springs, wanted)
+        poses[:, :2] = seen[:, :2] + np.clip(poses[:, :2] - seen[:, :2], -_REACH, _REACH)
+    bodies = (
+        replace(body, x=x, y=y, angle=angle)
+        for body, (x, y, angle) in zip(scene.bodies, poses.tolist(), strict=True)
+    )
+    return replace(scene, bodies=tuple(bodies))
+
+
+def _is_supported(contacts: Contacts, count: int) -> Floats:
+    supported = np.zeros(count + 1)
+    supported[contacts.second[contacts.normal.imag > 0.2]] = 1
+    supported[contacts.first[contacts.normal.imag < -0.2]] = 1
+    return supported[:FIXED]
+
+
+def _least_energy(contacts: Contacts, places: Points, springs: Floats, wanted: Floats) -> Floats:
+    """The move of each body, by Newton's method with ever stiffer contacts. Each step is a banded system."""
+    count = len(places)
+    pairs = np.column_stack([contacts.first, contacts.second])
+    pushes = contacts.normal[:, None] * (-1, 1) * (pairs != FIXED)
+    pairs = np.where(pairs == FIXED, pairs[:, ::-1], pairs)
+    torques = ((contacts.point[:, None] - places[pairs]).conj() * pushes).imag
+    slopes = np.stack([pushes.real, pushes.imag, torques], axis=2).reshape(-1, 6)
+
+    touching = sparse.csr_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
+    order = sparse.csgraph.reverse_cuthill_mckee(touching)
+    rank = np.argsort(order)
+    unknowns = (3 * rank[pairs][..., None] + np.arange(3)).reshape(-1, 6)
+    below = unknowns[:, :, None] - unknowns[:, None, :]
+    slots = (np.maximum(below, 0) * 3 * count + unknowns[:, None, :]).reshape(-1, 36)
+    products = (slopes[:, :, None] * slopes[:, None, :] * (below >= 0)).reshape(-1, 36)
+    size = (below.max(initial=0) + 1) * 3 * count
+
+    diagonal, pull = springs[order].ravel(), (springs * wanted)[order].ravel()
+    move = wanted[order].ravel()
+    pressing = contacts.gap < 0.1
+    for stiffness in _CONTACT_STIFFNESSES:
+        bands = stiffness * np.bincount(slots[pressing].ravel(), products[pressing].ravel(), size).reshape(
+            -1, 3 * count
+        )
+        bands[0] += diagonal
+        push = np.bincount(
+            unknowns[pressing].ravel(), (slopes * contacts.gap[:, None])[pressing].ravel(), 3 * count
+        )
+        move = linalg.solveh_banded(bands, pull - stiffness * push, lower=True, check_finite=False)
+        pressed, pressing = pressing, contacts.gap + (slopes * move[unknowns]).sum(axis=1) < 0
+        if stiffness == _CONTACT_STIFFNESSES[-1] and np.array_equal(pressed, pressing):
+            break
+    return move.reshape(count, 3)[rank]

@@ -1,0 +1,1 @@
+"""Trains the network of `vision.structure` on piles of painted and cut-out blocks."""

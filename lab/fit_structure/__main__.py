@@ -1,0 +1,32 @@
+"""python -m lab.fit_structure ../shared/real-game"""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import typer
+from rich.progress import track
+from threadpoolctl import threadpool_limits
+
+from lab.fit_structure.lessons import Teacher
+from lab.fit_structure.training import blank_layers, train
+from vision.structure.network import WEIGHTS
+
+
+def fit(
+    recordings: Path, steps: int = 36_000, rate: float = 0.01, seed: int = 0, out: Path = WEIGHTS
+) -> None:
+    """Trains the network that finds blocks, on one core."""
+    cv2.setNumThreads(1)
+    random = np.random.default_rng(seed)
+    layers = blank_layers(random)
+    with threadpool_limits(1):
+        losses = list(
+            track(train(layers, Teacher(recordings, random).lesson, steps, rate, random), total=steps)
+        )
+    np.savez_compressed(out, *(layer.astype(np.float16) for layer in layers))
+    typer.echo(f"Loss per cell over the last 500 steps: {np.mean(losses[-500:]):.3f}")
+
+
+if __name__ == "__main__":
+    typer.run(fit)

@@ -1,0 +1,71 @@
+"""The model-labelled things in the real pictures that training cuts out."""
+
+import csv
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from lab.fit_structure.sprites import Sprite, cut_out
+from vision.structure.network import Kind
+from vision.structure.zoom import zoom_from_ground
+from world.camera import Picture
+from world.catalogue import FORMS
+from world.errors import InputError
+from world.scene import Body, Material, Shape
+
+GROUND_Y = 384.5
+
+# The right half of a carved column, as shares of its width and height.
+_COLUMN = ((0.3, -0.5), (0.3, -0.28), (0.21, -0.25), (0.21, 0.22), (0.5, 0.25), (0.5, 0.36), (0.45, 0.5))
+
+
+class Sample(NamedTuple):
+    path: Path
+    zoom: float
+    sprite: Sprite
+    body: Body
+    """In metres from the picture's top left pixel."""
+
+
+@cache
+def read_picture(path: Path) -> Picture:
+    picture = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB) if path.is_file() else None
+    if picture is None:
+        raise InputError(f"{path} is not a picture: give the folder of the real game's recordings")
+    return np.asarray(picture, np.uint8)
+
+
+def real_samples(recordings: Path) -> Iterator[Sample]:
+    """Rows give pixels and degrees. Outside the catalogue, a form is `box`, `oval` or `column`."""
+    with Path(__file__).with_name("samples.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            path, place = recordings / row["picture"], (float(row["x"]), float(row["y"]))
+            zoom, kind = _zoom(path), Kind[row["kind"].upper()]
+            body = replace(_body(row, kind, zoom), angle=math.radians(float(row["angle"])))
+            sprite = cut_out(read_picture(path), kind, body, place, zoom)
+            yield Sample(path, zoom, sprite, replace(body, x=place[0] / zoom, y=-place[1] / zoom))
+
+
+@cache
+def _zoom(path: Path) -> float:
+    zoom = zoom_from_ground(read_picture(path), GROUND_Y, guess=11.0, tolerance=0.2)
+    if zoom is None:
+        raise InputError(f"{path} does not show the real game's ground")
+    return zoom
+
+
+def _body(row: dict[str, str], kind: Kind, zoom: float) -> Body:
+    if row["form"] in FORMS:
+        return FORMS[row["form"]].body(Material[kind.name], 0, 0, health=float(row["health"]))
+    width, height = float(row["width"]) / zoom, float(row["height"]) / zoom
+    if row["form"] == "column":
+        ring = (*_COLUMN, *((-x, y) for x, y in reversed(_COLUMN)))
+        corners = tuple((x * width, y * height) for x, y in ring)
+        return Body(Material.PROP, Shape.POLYGON, 0, 0, width, height, corners=corners)
+    return Body(Material.PROP, Shape.BALL if row["form"] == "oval" else Shape.RECTANGLE, 0, 0, width, height)

@@ -1,0 +1,83 @@
+"""Gradient descent on the network, with orthogonalised momentum."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from lab.fit_structure.lessons import Lesson
+from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, Kind, Values, forward
+
+_CHANNELS = 32
+_BATCH = 2
+_KEPT_LESSONS = 400
+_MOMENTUM = 0.92
+_WEIGHT_DECAY = 0.02
+_TRAIT_WEIGHT = 0.25
+
+
+def blank_layers(random: Generator) -> list[Values]:
+    shapes = [
+        (3 * PATCH**2, _CHANNELS),
+        *[(9 * _CHANNELS, _CHANNELS)] * len(DILATIONS),
+        (_CHANNELS, 4 * OUTPUTS),
+    ]
+    return [
+        random.normal(0, 0.5 / rows**0.5, (rows + 1, columns)).astype(np.float32) for rows, columns in shapes
+    ]
+
+
+def gradients(layers: Sequence[Values], lesson: Lesson) -> tuple[float, list[Values]]:
+    """The summed cross-entropy and its gradient. A body's traits count only inside cores."""
+    inputs: list[Values] = []
+    cells, answers = lesson.cells, lesson.answers
+    chances = forward(layers, cells, cells.patches(lesson.picture), inputs)
+    weight = _TRAIT_WEIGHT * (1 - answers[Kind.NOTHING])
+    surprise = -answers * np.log(chances + 1e-9)
+    surprise[ROUND:] = weight * (
+        surprise[ROUND:] - (1 - answers[ROUND:]) * np.log(1 - chances[ROUND:] + 1e-9)
+    )
+    error = (chances - answers) * lesson.importance
+    error[ROUND:] *= weight
+    error[np.abs(error) < 1e-6] = 0  # denormal numbers are very slow
+    error = error.T.reshape(cells.count, 4 * OUTPUTS)
+
+    def of_layer(values: Values, error: Values) -> Values:
+        return np.vstack([values.T @ error, error.sum(axis=0)])
+
+    found = [of_layer(inputs[-1], error)]
+    error = (error @ layers[-1][:-1].T) * (inputs[-1] > 0)
+    for layer, values, dilation in reversed(list(zip(layers[1:-1], inputs[1:-1], DILATIONS, strict=True))):
+        found.append(of_layer(values, error))
+        channels = layer.shape[1]
+        mirrored = layer[:-1].reshape(9, channels, channels)[::-1].transpose(0, 2, 1).reshape(-1, channels)
+        error = error + (cells.gather(error, dilation) @ mirrored) * (
+            values[:, 4 * channels : 5 * channels] > 0
+        )
+    found.append(of_layer(inputs[0], error))
+    return float((surprise * lesson.importance).sum()), found[::-1]
+
+
+def train(
+    layers: list[Values], lesson: Callable[[], Lesson], steps: int, rate: float, random: Generator
+) -> Iterator[float]:
+    """Changes the layers in place, and yields each step's loss per cell."""
+    lessons = deque((lesson() for _ in range(20)), _KEPT_LESSONS)
+    momenta = [np.zeros_like(layer) for layer in layers]
+    for step in range(steps):
+        lessons.append(lesson())
+        batch = [lessons[number] for number in random.integers(len(lessons), size=_BATCH)]
+        losses, found = zip(*(gradients(layers, each) for each in batch), strict=True)
+        pace = rate * min((step + 1) / 50, 1 - step / steps)
+        for layer, momentum, parts in zip(layers, momenta, zip(*found, strict=True), strict=True):
+            gradient = sum(parts)
+            momentum *= _MOMENTUM
+            momentum += gradient
+            layer -= pace * (_orthogonalised(gradient + _MOMENTUM * momentum) + _WEIGHT_DECAY * layer)
+        yield sum(losses) / max(1, sum(each.cells.count for each in batch))
+
+
+def _orthogonalised(matrix: np.ndarray) -> np.ndarray:
+    values, vectors = np.linalg.eigh(matrix.T.astype(np.float64) @ matrix)
+    return np.asarray(matrix @ (vectors / np.sqrt(np.abs(values) + 1e-5 * values[-1] + 1e-20)) @ vectors.T)
