@@ -15,6 +15,8 @@ _LEAST_AREA = 100
 """Square pixels. The sling's pouch and the shadows in a lattice are smaller."""
 _LEAST_SKY_IN_CAVE = 20
 _ROUGHNESS = 1.3
+_LEVEL_WITHIN = 2.2
+_LONGEST_CHAMFER = 8.0
 _FURTHEST_CORNER = 3.0
 
 
@@ -53,8 +55,15 @@ def _straightened(ring: np.ndarray) -> Floats:
     lines = [
         _line(twice[start : end + 1]) for start, end in zip(starts, ends, strict=True) if end - start > 3
     ]
+    lines = [line for line in lines if not _is_chamfer(line)]
     meetings = map(_meeting, lines[-1:] + lines[:-1], lines)
     return np.array([(corner.real, corner.imag) for corners in meetings for corner in corners])
+
+
+def _is_chamfer(line: Line) -> bool:
+    """Blur rounds a corner off into a short slant."""
+    step = line[1] - line[0]
+    return abs(step) < _LONGEST_CHAMFER and step.real != 0 and step.imag != 0
 
 
 def _meeting(before: Line, after: Line) -> list[complex]:
@@ -73,7 +82,7 @@ def _line(run: np.ndarray) -> Line:
     middle = complex(inner.sum()) / len(inner)
     along = cmath.rect(1, cmath.phase(((inner - middle) ** 2).sum()) / 2)
     for axis in (1, 1j):
-        if abs((along / axis).imag) * len(inner) < min(_ROUGHNESS, 0.15 * len(inner)):
+        if abs((along / axis).imag) * len(inner) < min(_LEVEL_WITHIN, 0.15 * len(inner)):
             along, middle = axis, 1j * axis * float(np.sort((inner / axis).imag)[len(inner) // 2])
     along *= 1 if (chord / along).real >= 0 else -1
     middle += 0.5j * along * max(abs(along.real), abs(along.imag))

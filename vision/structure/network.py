@@ -79,7 +79,7 @@ class Cells:
     def gather(self, features: Values, dilation: int) -> Values:
         """Each cell's 3x3 neighbourhood in one row. Cells without attention count as zero."""
         channels = features.shape[1]
-        padded = np.concatenate([features, np.zeros((1, channels), np.float32)])
+        padded: Values = np.concatenate([features, np.zeros((1, channels), np.float32)])
         return padded.take(self._neighbours[dilation], axis=0).reshape(self.count, 9 * channels)
 
 

@@ -20,8 +20,9 @@ _SINKING = 0.15
 """Metres that a body with nothing under it would sink."""
 _SIDEWAYS_STIFFNESS = 10.0
 """Stands in for friction."""
-_TURNING_STIFFNESS = 1.0
-_CONTACT_STIFFNESSES = (30.0, 1e3, 1e4, 1e4, 1e4, 1e4, 1e4, 1e4)
+_CONTACT_SOFTNESS = 1e-4
+_MOST_STEPS = 20
+_PRECISION = 1e-5
 _ROUNDS = 2
 
 
@@ -31,16 +32,13 @@ def make_stand(scene: Scene) -> Scene:
         return scene
     parts = Parts(scene)
     seen = np.array([(body.x, body.y, body.angle) for body in scene.bodies])
-    sizes = np.array([(body.width, body.height) for body in scene.bodies])
-    mass = np.sqrt(sizes.prod(axis=1)) + 0.01
-    turning = _TURNING_STIFFNESS * (sizes**2).sum(axis=1) / 12 + 0.01
-    springs = mass[:, None] * np.column_stack(
-        [np.full(len(seen), _SIDEWAYS_STIFFNESS), np.ones(len(seen)), turning]
-    )
+    springs = _springs(np.array([(body.width, body.height) for body in scene.bodies]), seen[:, 2])
     poses = seen.copy()
     for _ in range(_ROUNDS):
         places = poses[:, 0] + 1j * poses[:, 1]
         contacts = parts.contacts(places, poses[:, 2], _REACH)
+        if not len(contacts.gap):
+            break
         wanted = seen - poses
         wanted[:, 1] -= _SINKING * _is_supported(contacts, len(seen))
         poses += _least_energy(contacts, places, springs, wanted)
@@ -52,6 +50,15 @@ def make_stand(scene: Scene) -> Scene:
     return replace(scene, bodies=tuple(bodies))
 
 
+def _springs(sizes: Floats, angles: Floats) -> Floats:
+    """Each body's stiffness against moving sideways, moving up and turning."""
+    cos, sin = np.cos(angles) ** 2, np.sin(angles) ** 2
+    long, short = sizes.T**2
+    turning = (long * cos + short * sin + _SIDEWAYS_STIFFNESS * (long * sin + short * cos)) / 12 + 0.01
+    weight = np.sqrt(sizes.prod(axis=1)) + 0.01
+    return np.column_stack([_SIDEWAYS_STIFFNESS * weight, weight, turning * weight])
+
+
 def _is_supported(contacts: Contacts, count: int) -> Floats:
     supported = np.zeros(count + 1)
     supported[contacts.second[contacts.normal.imag > 0.2]] = 1
@@ -60,7 +67,7 @@ def _is_supported(contacts: Contacts, count: int) -> Floats:
 
 
 def _least_energy(contacts: Contacts, places: Points, springs: Floats, wanted: Floats) -> Floats:
-    """The move of each body, by Newton's method with ever stiffer contacts. Each step is a banded system."""
+    """The move of each body, by a primal-dual interior-point method. Each step is a banded system."""
     count = len(places)
     pairs = np.column_stack([contacts.first, contacts.second])
     pushes = contacts.normal[:, None] * (-1, 1) * (pairs != FIXED)
@@ -77,19 +84,26 @@ def _least_energy(contacts: Contacts, places: Points, springs: Floats, wanted: F
     products = (slopes[:, :, None] * slopes[:, None, :] * (below >= 0)).reshape(-1, 36)
     size = (below.max(initial=0) + 1) * 3 * count
 
-    diagonal, pull = springs[order].ravel(), (springs * wanted)[order].ravel()
-    move = wanted[order].ravel()
-    pressing = contacts.gap < 0.1
-    for stiffness in _CONTACT_STIFFNESSES:
-        bands = stiffness * np.bincount(slots[pressing].ravel(), products[pressing].ravel(), size).reshape(
+    diagonal, goal = springs[order].ravel(), wanted[order].ravel()
+    move, force, slack = np.zeros(3 * count), np.full(len(pairs), 0.3), np.full(len(pairs), 0.05)
+    for _ in range(_MOST_STEPS):
+        aim = 0.1 * (force * slack).mean() / force
+        stiffness = 1 / (slack / force + _CONTACT_SOFTNESS)
+        bands = np.bincount(slots.ravel(), (products * stiffness[:, None]).ravel(), size).reshape(
             -1, 3 * count
         )
         bands[0] += diagonal
-        push = np.bincount(
-            unknowns[pressing].ravel(), (slopes * contacts.gap[:, None])[pressing].ravel(), 3 * count
-        )
-        move = linalg.solveh_banded(bands, pull - stiffness * push, lower=True, check_finite=False)
-        pressed, pressing = pressing, contacts.gap + (slopes * move[unknowns]).sum(axis=1) < 0
-        if stiffness == _CONTACT_STIFFNESSES[-1] and np.array_equal(pressed, pressing):
+        push = stiffness * (aim + slack - contacts.gap)
+        pull = diagonal * goal + np.bincount(unknowns.ravel(), (slopes * push[:, None]).ravel(), 3 * count)
+        best = linalg.solveh_banded(bands, pull, lower=True, check_finite=False)
+        gap = contacts.gap + (slopes * best[unknowns]).sum(axis=1)
+        new_force = stiffness * (aim + slack - gap)
+        new_slack = gap + _CONTACT_SOFTNESS * new_force
+        # Forces and gaps must stay positive.
+        share = 0.98 / max(0.98, (1 - new_force / force).max(), (1 - new_slack / slack).max())
+        move += share * (best - move)
+        force += share * (new_force - force)
+        slack += share * (new_slack - slack)
+        if (force * slack).mean() < _PRECISION:
             break
     return move.reshape(count, 3)[rank]
