@@ -17,7 +17,7 @@ from lab.fit_structure.sprites import Sprite, depth_map, painted, painted_prop, 
 from vision.structure.colours import Colours
 from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values
 from world.camera import SCREEN_WIDTH, Box, Camera, Picture
-from world.catalogue import FORMS
+from world.catalogue import FORMS, Form
 from world.scene import Bird, Body, Material, Scene, Shape
 
 _WIDTH, _HEIGHT = 144, 112
@@ -25,6 +25,9 @@ _SEAM_IMPORTANCE = 1.0
 _BLOCKS = (Material.WOOD, Material.ICE, Material.STONE)
 _HOW_OFTEN = {"1x1": 2, "1x2": 2, "1x4": 3, "1x8": 3, "1x10": 1.5, "2x2": 3, "2x4": 4, "hollow square": 1}
 _HOW_OFTEN |= {"triangle": 0.6, "hollow triangle": 0.6, "small ball": 1.2, "large ball": 0.6}
+_HOW_OFTEN |= {"lump": 0.3}
+_LUMP = Form("lump", Shape.POLYGON, 3.0, 2.4, {}, ((-1.5, -1.2), (1.5, -1.2), (1.2, 1.2), (-0.7, 1.2)))
+_FORMS = FORMS | {"lump": _LUMP}
 # Pictures with nothing but scenery and a trail from the given column on.
 _BACKDROPS = [("01-1", 310), ("05-3", 230), ("05-4", 340), ("16-3", 220), ("16-2", 380), ("19-2", 200)]
 _BACKDROPS += [("06-3", 220), ("11-2", 300), ("14-2", 230), ("08-3", 300), ("10-3", 290), ("21-3", 230)]
@@ -42,7 +45,8 @@ class Lesson:
 
 
 class Teacher:
-    def __init__(self, recordings: Path, random: Generator) -> None:
+    def __init__(self, recordings: Path, random: Generator, variety: int = 20) -> None:
+        """`variety` is about how many sprites are painted of a form in a material."""
         self._random = random
         self._backdrops = [
             read_picture(recordings / f"levels/{name}.png")[:384, left : left + _WIDTH]
@@ -50,7 +54,9 @@ class Teacher:
         ]
         self._earth = read_picture(recordings / _EARTH[0])[_EARTH[1:]]
         self._painted = {
-            (form, material): [painted(form, material, random) for _ in range(round(25 + 20 * share))]
+            (form, material): [
+                painted(_FORMS[form], material, random) for _ in range(round(variety * (1 + share)))
+            ]
             for form, share in _HOW_OFTEN.items()
             for material in _BLOCKS
         }
@@ -71,7 +77,7 @@ class Teacher:
     def _invented_pile(self) -> Lesson:
         random = self._random
         zoom = random.uniform(9.2, 11.5) if random.random() < 0.7 else random.uniform(8, 14)
-        is_ours = random.random() < 0.14
+        is_ours = random.random() < 0.17
         floor = _HEIGHT - 0.5 - (0 if random.random() < 0.4 else random.uniform(4, 30))
         camera = Camera(zoom, random.uniform(2, 8), floor)
         main = _BLOCKS[random.choice(3, p=(0.28, 0.36, 0.36))]
@@ -90,7 +96,8 @@ class Teacher:
         placed = [(sprite, _tilted(body, tilt, _WIDTH / zoom)) for sprite, body in placed]
         random.shuffle(placed)
         picture = (self._draw_ours if is_ours else self._draw_real)(placed, camera, tilt)
-        return self._disguised(picture, _answers(placed, camera), np.ones((_HEIGHT, _WIDTH), np.float32))
+        known = np.ones((_HEIGHT, _WIDTH), np.float32)
+        return self._disguised(picture, _answers(placed, camera), known, 0.15 if is_ours else 0.6)
 
     def _real_place(self) -> Lesson:
         """A window on a real picture. Only its labelled bodies and their surroundings count."""
@@ -106,18 +113,18 @@ class Teacher:
         for sprite, body in placed:
             window, depth = _warped(sprite.depth, sprite, body, camera, -1)
             known[window][depth * zoom > -RIM] = 1
-        return self._disguised(picture, _answers(placed, camera), known)
+        return self._disguised(picture, _answers(placed, camera), known, 0.6)
 
-    def _disguised(self, picture: Picture, answers: Values, known: np.ndarray) -> Lesson:
+    def _disguised(self, picture: Picture, answers: Values, known: np.ndarray, chance: float) -> Lesson:
         """Mirrors, blurs or sharpens, and compresses, each by chance."""
         random = self._random
         if random.random() < 0.5:
             picture, answers, known = picture[:, ::-1], answers[:, ::-1], known[:, ::-1]
             answers[..., SINE] = 1 - answers[..., SINE]
-        sharpness = random.uniform(-0.7, 0.7) * (random.random() < 0.6)
+        sharpness = random.uniform(-0.7, 0.7) * (random.random() < chance)
         blurred = cv2.GaussianBlur(picture, (3, 3), 0.7)
         changed = cv2.addWeighted(picture, 1 + sharpness, blurred, -sharpness, random.normal(0, 1.5))
-        if random.random() < 0.3:
+        if random.random() < chance / 2:
             _, data = cv2.imencode(
                 ".jpg", changed[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, int(random.integers(70, 93)))
             )

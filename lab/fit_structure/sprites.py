@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from vision.structure.network import RIM, Kind, Values
 from world.camera import Picture
-from world.catalogue import FORMS
+from world.catalogue import Form
 from world.geometry import own_outline
 from world.scene import Body, Material, Shape
 
@@ -55,9 +55,9 @@ def _depth_map(corners: tuple[tuple[float, float], ...], wall: float) -> Values:
     return np.asarray(np.minimum(depth, wall + _RIM_METRES - depth) if wall else depth, np.float32)
 
 
-def painted(form: str, material: Material, random: Generator) -> Sprite:
+def painted(form: Form, material: Material, random: Generator) -> Sprite:
     stage = random.choice(4, p=(0.64, 0.12, 0.12, 0.12))
-    body = FORMS[form].body(material, 0, 0, health=1 - stage / 4)
+    body = form.body(material, 0, 0, health=1 - stage / 4)
     depth = edge_depth = depth_map(body, wall=0)
     if body.shape in _HOLLOW:
         depth = depth_map(body, random.uniform(0.33, 0.54) // 0.03 * 0.03)

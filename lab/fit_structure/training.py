@@ -14,7 +14,7 @@ _BATCH = 2
 _KEPT_LESSONS = 400
 _MOMENTUM = 0.92
 _WEIGHT_DECAY = 0.02
-_TRAIT_WEIGHT = 0.25
+_TRAIT_WEIGHTS = np.array([[0.3], [1.2], [0.25], [0.25]], np.float32)
 
 
 def blank_layers(random: Generator) -> list[Values]:
@@ -33,7 +33,7 @@ def gradients(layers: Sequence[Values], lesson: Lesson) -> tuple[float, list[Val
     inputs: list[Values] = []
     cells, answers = lesson.cells, lesson.answers
     chances = forward(layers, cells, cells.patches(lesson.picture), inputs)
-    weight = _TRAIT_WEIGHT * (1 - answers[Kind.NOTHING])
+    weight = _TRAIT_WEIGHTS * (1 - answers[Kind.NOTHING])
     surprise = -answers * np.log(chances + 1e-9)
     surprise[ROUND:] = weight * (
         surprise[ROUND:] - (1 - answers[ROUND:]) * np.log(1 - chances[ROUND:] + 1e-9)

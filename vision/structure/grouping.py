@@ -5,19 +5,19 @@ import shapely
 
 from vision.structure.cores import Cores
 from vision.structure.forms import WORST_MISFIT, Match, match
-from vision.structure.network import Indices, Kind
+from vision.structure.network import RIM, Indices, Kind
 from world.catalogue import FORMS
-from world.scene import Shape
 
+_FORMLESS = (Kind.PROP, Kind.PLATFORM)
 _SMALLEST_AREA = 3.0
 _DOUBTFUL = 1.2
+"""The misfit from which a core is looked at again."""
 _THRESHOLDS = (0.7, 0.85, 0.95)
-_SEAM = 3.0
-_SIDES = sorted(
-    {form.width for form in FORMS.values() if form.shape is Shape.RECTANGLE and form.name != "tnt"}
-)
+_SIDES = [FORMS[name].width for name in ("1x1", "1x2", "1x4", "1x8", "1x10")]
 _COST_OF_A_BODY = 20.0
-_MOST_REPAIRS = 40
+_WORTH_SPLITTING = 0.7
+# These bound the time, whatever the picture.
+_MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
 
 
 def first_matches(cores: Cores, zoom: float) -> list[Match]:
@@ -27,20 +27,28 @@ def first_matches(cores: Cores, zoom: float) -> list[Match]:
 
 def regroup(cores: Cores, matches: list[Match], zoom: float) -> list[Match]:
     """Splits and joins the cores that fit no form well, where that explains them better."""
-    worst = sorted(filter(_is_doubtful, matches), key=_cost, reverse=True)[:_MOST_REPAIRS]
-    doubtful = {id(found) for found in worst}
-    pieces = [found for found in matches if id(found) not in doubtful]
-    pieces += [piece for found in worst for piece in _split(cores, found, zoom, depth=3)]
+    doubtful = _most_doubtful(matches)
+    pieces = [found for number, found in enumerate(matches) if number not in doubtful]
+    pieces += [piece for number in doubtful for piece in _split(cores, matches[number], zoom, _MOST_CUTS)]
     return _joined(cores, pieces, zoom)
 
 
 def _is_doubtful(found: Match) -> bool:
-    return found.misfit > _DOUBTFUL and found.kind not in (Kind.PROP, Kind.PLATFORM)
+    return found.misfit > _DOUBTFUL and found.kind not in _FORMLESS and found.area < _LARGEST_AREA
 
 
-def _cost(found: Match) -> float:
-    misfit = 1.0 if found.kind in (Kind.PROP, Kind.PLATFORM) else min(found.misfit, WORST_MISFIT)
-    return _COST_OF_A_BODY + found.area * misfit**2
+def _most_doubtful(matches: list[Match]) -> list[int]:
+    numbers = (number for number, found in enumerate(matches) if _is_doubtful(found))
+    return sorted(numbers, key=lambda number: -_cost([matches[number]]))[:_MOST_REPAIRS]
+
+
+def _cost(matches: list[Match]) -> float:
+    """How badly these bodies explain their pixels."""
+    return sum(
+        _COST_OF_A_BODY
+        + found.area * (1 if found.kind in _FORMLESS else min(found.misfit, WORST_MISFIT) ** 2)
+        for found in matches
+    )
 
 
 def _split(cores: Cores, whole: Match, zoom: float, depth: int) -> list[Match]:
@@ -49,58 +57,41 @@ def _split(cores: Cores, whole: Match, zoom: float, depth: int) -> list[Match]:
     ways = [cores.split(whole.group, threshold, reach=3) for threshold in _THRESHOLDS]
     ways = [way for way in ways if len(way) > 1 and sum(map(len, way)) > 0.9 * len(whole.group)]
     if whole.misfit > WORST_MISFIT and whole.roundness < 0.3:
-        ways += _cuts(cores, whole, zoom)
+        ways += _cuts(cores, whole.group, zoom)
+    if not ways:
+        return [whole]
     matches = iter(match(cores, [group for way in ways for group in way], zoom))
-    best = min(([next(matches) for _ in way] for way in ways), key=_total_cost, default=[whole])
-    if len(best) > 1:
-        best = [piece for part in best for piece in _split(cores, part, zoom, depth - 1)]
-    is_better = _total_cost(best) < 0.7 * _cost(whole)
-    return [piece for piece in best if piece.area >= _SMALLEST_AREA] if is_better else [whole]
+    parts = min(([next(matches) for _ in way] for way in ways), key=_cost)
+    pieces = [piece for part in parts for piece in _split(cores, part, zoom, depth - 1)]
+    if _cost(pieces) > _WORTH_SPLITTING * _cost([whole]):
+        return [whole]
+    return [piece for piece in pieces if piece.area >= _SMALLEST_AREA]
 
 
-def _total_cost(matches: list[Match]) -> float:
-    return sum(map(_cost, matches))
-
-
-def _cuts(cores: Cores, whole: Match, zoom: float) -> list[list[Indices]]:
-    """Straight cuts that take the side of some block off one of the core's four ends."""
-    points = cores.points[whole.group]
+def _cuts(cores: Cores, group: Indices, zoom: float) -> list[list[Indices]]:
+    """The straight cuts that take a whole block off one of the core's four ends."""
+    points, weights = cores.points[group], cores.weights[group]
     offsets = points - points.mean()
-    turn = np.exp(-0.25j * np.angle((offsets**4).sum()))
+    offsets *= np.exp(-0.25j * np.angle((offsets**4).sum()))
     ways = []
-    for quarter in (1, 1j, -1, -1j):
-        along = (offsets * turn * quarter).real
-        strong = along[cores.weights[whole.group] > 0.4]
-        if not len(strong):
-            break
-        along, span = along - strong.min() + 1.5, np.ptp(strong) + 3
+    for along in (offsets.real, -offsets.real, offsets.imag, -offsets.imag):
+        from_edge = along - along[weights >= weights.max() / 2].min() + RIM + 0.5
         for side in _SIDES:
-            if side * zoom < span - 0.35 * zoom:
-                way = [whole.group[along < side * zoom - 1], whole.group[along > side * zoom + 1]]
-                if all(map(len, way)):
-                    ways.append(way)
-    return ways
+            end, rest = group[from_edge < side * zoom - RIM], group[from_edge > side * zoom + RIM]
+            if min(len(end), len(rest)) > _SMALLEST_AREA:
+                ways.append([end, rest])
+    ends = match(cores, [end for end, _ in ways], zoom)
+    return [way for way, end in zip(ways, ends, strict=True) if end.misfit < _DOUBTFUL]
 
 
 def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
-    doubtful = [number for number, piece in enumerate(pieces) if _is_doubtful(piece)][:_MOST_REPAIRS]
-    if not doubtful:
-        return pieces
-    points = cores.points[np.concatenate([piece.group for piece in pieces])]
-    starts = np.cumsum([0] + [len(piece.group) for piece in pieces[:-1]])
-    low, high = (
-        each.reduceat(np.array([points.real, points.imag]), starts, axis=1)
-        for each in (np.minimum, np.maximum)
-    )
-    boxes = np.asarray(shapely.box(*(low - _SEAM / 2), *(high + _SEAM / 2)))
-    near = shapely.STRtree(boxes).query(boxes[doubtful]).T.tolist()
-    pairs = [(doubtful[one], other) for one, other in near if doubtful[one] != other]
+    pairs = _neighbours(cores, pieces, _most_doubtful(pieces))
     unions = match(
         cores, [np.concatenate([pieces[one].group, pieces[other].group]) for one, other in pairs], zoom
     )
     gains = [
-        _total_cost([pieces[number] for number in pair]) - _cost(union)
-        for pair, union in zip(pairs, unions, strict=True)
+        _cost([pieces[one], pieces[other]]) - _cost([union])
+        for (one, other), union in zip(pairs, unions, strict=True)
     ]
     joined, used = [], set[int]()
     for number in np.argsort(gains)[::-1].tolist():
@@ -108,3 +99,18 @@ def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
             joined.append(unions[number])
             used.update(pairs[number])
     return joined + [piece for number, piece in enumerate(pieces) if number not in used]
+
+
+def _neighbours(cores: Cores, pieces: list[Match], chosen: list[int]) -> list[tuple[int, int]]:
+    """Pairs of a chosen piece and another whose boxes are no more than a seam apart."""
+    if not chosen:
+        return []
+    points = cores.points[np.concatenate([piece.group for piece in pieces])]
+    planes, starts = (
+        np.array([points.real, points.imag]),
+        np.cumsum([0, *(len(each.group) for each in pieces[:-1])]),
+    )
+    low, high = np.minimum.reduceat(planes, starts, axis=1), np.maximum.reduceat(planes, starts, axis=1)
+    boxes = np.asarray(shapely.box(*(low - RIM - 0.5), *(high + RIM + 0.5)))
+    near = shapely.STRtree(boxes).query(boxes[chosen]).T.tolist()
+    return [(chosen[one], other) for one, other in near if chosen[one] != other]

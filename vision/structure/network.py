@@ -79,8 +79,9 @@ class Cells:
     def gather(self, features: Values, dilation: int) -> Values:
         """Each cell's 3x3 neighbourhood in one row. Cells without attention count as zero."""
         channels = features.shape[1]
-        padded: Values = np.concatenate([features, np.zeros((1, channels), np.float32)])
-        return padded.take(self._neighbours[dilation], axis=0).reshape(self.count, 9 * channels)
+        padded = np.concatenate([features, np.zeros((1, channels), np.float32)])
+        around: Values = padded.take(self._neighbours[dilation], axis=0)
+        return around.reshape(self.count, 9 * channels)
 
 
 @cache

@@ -7,7 +7,6 @@ import numpy as np
 from vision.structure.forms import WORST_MISFIT, Match
 from vision.structure.network import RIM
 from world.camera import Picture
-from world.scene import SLING_SIZE
 
 GROUND_TILE = 8.6
 """Metres after which the real game's ground repeats itself."""
@@ -15,7 +14,8 @@ GROUND_TILE = 8.6
 _SOIL_ROWS = (8, 32)
 _BUTTONS_WIDTH = 45
 _LEAST_LIKENESS = 0.6
-_OUTLIER = 0.03
+_LENGTH_ERROR = 0.6
+"""Pixels. Like planks are rounded alike, so only a part of it averages out."""
 
 
 def zoom_from_ground(picture: Picture, ground_y: float, guess: float, tolerance: float) -> float | None:
@@ -37,11 +37,14 @@ def zoom_from_ground(picture: Picture, ground_y: float, guess: float, tolerance:
 
 
 def zoom_from_blocks(matches: Sequence[Match], guess: float) -> float:
-    """The mean of what the planks' lengths and the sling say, each weighted by its precision."""
+    """What the planks' lengths say, if they clearly differ from the guess."""
     planks = [
         found for found in matches if found.misfit < WORST_MISFIT and found.form.width > 3 * found.form.height
     ]
-    zooms = np.array([guess, *((found.length + 2 * RIM) / found.form.width for found in planks)])
-    weights = np.array([SLING_SIZE / 2, *(found.form.width for found in planks)]) ** 2
-    weights[np.abs(zooms / np.median(zooms) - 1) > _OUTLIER] *= 0.01
-    return float(np.average(zooms, weights=weights))
+    if not planks:
+        return guess
+    zooms = np.array([(found.length + 2 * RIM) / found.form.width for found in planks])
+    weights = np.array([found.form.width for found in planks]) ** 2
+    zoom = float(np.average(zooms, weights=weights))
+    doubt = _LENGTH_ERROR * (1 / np.sqrt(weights.sum()) + 1 / np.sqrt(weights.max()))
+    return zoom if abs(zoom - guess) > doubt else guess
