@@ -1,11 +1,13 @@
 """All that happens in a round. The log, the recording and the progress display only listen to these."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import structlog
 
 from client.agent import Attempt, Decision, Outcome
+from client.result import Result
 from protocol.messages import Drag, Match
 from vision.sight import Sight
 from world.camera import Picture
@@ -41,11 +43,11 @@ class Saw:
     def facts(self) -> Facts:
         sight, scene = self.sight, self.sight.scene
         counts = (
-            {"birds": list(scene.birds), "pigs": len(scene.pigs), "blocks": len(scene.blocks)}
+            {"birds": list(map(str, scene.birds)), "pigs": len(scene.pigs), "blocks": len(scene.blocks)}
             if scene
             else {}
         )
-        return {"page": sight.page, "score": sight.score, "problem": sight.problem} | counts
+        return {"page": str(sight.page), "score": sight.score, "problem": sight.problem} | counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ class Considered:
     def facts(self) -> Facts:
         options = [
             {
-                "kind": option.candidate.kind,
+                "kind": str(option.candidate.kind),
                 "point": [round(pixel, 1) for pixel in option.candidate.point],
                 "features": [round(feature, 3) for feature in option.candidate.features],
                 "angle": round(option.candidate.shot.angle, 4),
@@ -95,6 +97,16 @@ class Ended:
 
 
 @dataclass(frozen=True, slots=True)
+class Finished:
+    """By time-up, an interruption or a lost server."""
+
+    result: Result
+
+    def facts(self) -> Facts:
+        return self.result.as_json()
+
+
+@dataclass(frozen=True, slots=True)
 class Failed:
     """Something went wrong, and play goes on."""
 
@@ -105,7 +117,7 @@ class Failed:
         return {"reason": self.reason}
 
 
-Event = Connected | Loaded | Saw | Considered | Shot | Scored | Ended | Failed
+Event = Connected | Loaded | Saw | Considered | Shot | Scored | Ended | Finished | Failed
 Listener = Callable[[float, Event], None]
 """Is given the seconds since the round's start, and the event."""
 Emit = Callable[[Event], None]
@@ -131,5 +143,7 @@ def broadcast(listeners: Sequence[Listener], seconds: float, event: Event) -> No
     for listener in listeners:
         try:
             listener(seconds, event)
-        except Exception as error:  # a full disk or a broken display must not cost the round
-            structlog.get_logger().error("a listener failed", during=name_of(event), error=repr(error))
+        # A full disk or a broken pipe, on which rich exits, must not cost the round.
+        except (Exception, SystemExit) as error:
+            with contextlib.suppress(OSError, SystemExit):
+                structlog.get_logger().error("a listener failed", during=name_of(event), error=repr(error))

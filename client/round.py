@@ -32,8 +32,7 @@ _ASIDE = 2.0
 _START_UNCERTAINTY = 2.0
 """The server's clock has run for up to this long when its first reply comes."""
 _FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
-_LAST_SHOT = 12.0
-"""With less time left, only a safe shot can have its win recorded: the server finishes one past time-up."""
+_SAFE_WAIT = 15.0
 
 
 class Round:
@@ -58,19 +57,27 @@ class Round:
 
     async def play(self, team: int = m.DEFAULT_TEAM) -> Result:
         """Plays until the server says that time is up. Leaving any sooner could wipe our scores."""
-        with contextlib.closing(self._thinker), contextlib.suppress(TimeUp):
-            await self._join(team)
-            last: tuple[int, Attempt] | None = None
-            while True:
-                level = await self._choose_level()
-                await self._load(level, last)
-                last = level, await self._attempt(level)
-                standing = self._standings[level]
-                self._standings[level] = replace(standing, attempts=(*standing.attempts, last[1]))
-                self._emit(events.Ended(*last))
-        return self.result()
+        try:
+            with contextlib.suppress(TimeUp):
+                await self._join(team)
+                await self._play_levels()
+        finally:
+            self._thinker.close()
+            if self._start is not None:
+                self._emit(events.Finished(self._result()))
+        return self._result()
 
-    def result(self) -> Result:
+    async def _play_levels(self) -> None:
+        last: tuple[int, Attempt] | None = None
+        while True:
+            level = await self._choose_level()
+            await self._load(level, last)
+            last = level, await self._attempt(level)
+            standing = self._standings[level]
+            self._standings[level] = replace(standing, attempts=(*standing.attempts, last[1]))
+            self._emit(events.Ended(*last))
+
+    def _result(self) -> Result:
         levels = tuple(
             LevelResult(level, standing.best, self._attempts_begun[level], self._shots_fired[level])
             for level, standing in self._standings.items()
@@ -167,13 +174,15 @@ class Round:
             await self._thinker.ask("shoot", lambda: decide(self._agent, turn), turn.seconds_left) or plain
         )
         self._emit(events.Considered(decision))
-        drag, safe = drag_for(decision.shot, turn.scene), self._safe_shots or self._seconds_left < _LAST_SHOT
+        drag = drag_for(decision.shot, turn.scene)
+        # The server finishes a safe shot, and records its win, even past time-up.
+        safe = self._safe_shots or self._seconds_left < _SAFE_WAIT + decision.shot.tap
         self._emit(events.Shot(drag, safe))
         await self._connection.ask(m.Shoot(drag, safe))
         self._shots_fired[turn.level] += 1
         if not safe:
             await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
-        after = await self._watcher.wait_for_rest()
+        after = await self._watcher.wait_for_rest(turn.bird)
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
         if not points and after.sight.scene and after.sight.scene.birds == turn.scene.birds:
             self._emit(events.Failed("the shot was acknowledged, but no bird left the sling"))

@@ -14,10 +14,11 @@ from protocol.connection import Connection
 from vision.glance import Glance, glance, is_still
 from vision.sight import Sight, see
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
-from world.scene import Page
+from world.scene import Bird, Page
 
 # In seconds.
 _POLL = 0.35
+_FUSE = 3.0
 _WAIT_FOR_STILLNESS = 12.0
 _WAIT_FOR_BIRD = 20.0
 _WAIT_FOR_WON_PAGE = 35.0
@@ -41,9 +42,18 @@ class Watcher:
     def __init__(self, connection: Connection, clock: Clock, emit: Emit) -> None:
         self._connection, self._clock, self._emit = connection, clock, emit
 
-    async def wait_for_rest(self) -> Rest:
+    async def wait_for_rest(self, fired: Bird | None = None) -> Rest:
         """Returns when the level has ended, the next bird can be fired, or patience has run out."""
-        start = self._clock.now()
+        # A black bird lies still while its fuse burns.
+        rest = await self._watch(quiet_seconds=_FUSE if fired is Bird.BLACK else 0)
+        if rest.state is m.GameState.PLAYING and rest.sight.problem:
+            self._emit(Failed(f"zooming out: {rest.sight.problem}"))
+            await self._connection.ask(m.ZoomOut())
+            return await self._watch(quiet_seconds=0)
+        return rest
+
+    async def _watch(self, quiet_seconds: float) -> Rest:
+        start = last_motion = self._clock.now()
         previous: Glance | None = None
         running_score, has_rested = None, False
         while True:
@@ -57,7 +67,11 @@ class Watcher:
             if look.page is Page.PLAYING and look.score is not None and (look.pigs or not has_rested):
                 running_score, has_rested = look.score, still and not look.pigs
             is_ready = look.loaded and look.pigs > 0
-            if (is_ready and still) or self._clock.now() - start > _patience(look):
+            now = self._clock.now()
+            last_motion = last_motion if still else now
+            if (is_ready and now - last_motion > quiet_seconds) or now - start > _patience(
+                look
+            ) + quiet_seconds:
                 break
             previous = look
             await self._clock.sleep(_POLL)

@@ -1,5 +1,6 @@
 """The command line's names and options. The work is imported only once a command runs."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -142,8 +143,10 @@ def train(
 def main() -> None:
     # Our matrices are small: more threads only spin, and take a core from vision.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="fowlplay", standalone_mode=False))
+        sys.exit(app(None if sys.argv[1:] else ["--help"], prog_name="fowlplay", standalone_mode=False))
     except typer.TyperException as error:
         cause = error.format_message()
     except (InputError, ProtocolError) as error:

@@ -3,25 +3,39 @@
 import asyncio
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine
 from pathlib import Path
+from typing import Any
 
 from arena.level_files import load_levels
 from arena.server import Arena
 from client import playing
 from client.agents.loading import load_agent
-from client.events import Listener, log_event
+from client.events import Event, Finished, Listener, log_event
+from client.result import Result
 from fowlplay import terminal
 from lab import qualifying
 from learner.experience import Experience
 
 
-@contextlib.contextmanager
-def _watched(verbose: bool) -> Iterator[list[Listener]]:
+def _run(
+    start_round: Callable[[list[Listener]], Coroutine[Any, Any, Result]], as_json: bool, verbose: bool
+) -> None:
+    """Shows the result so far even if the round is interrupted."""
     terminal.configure_log(verbose)
-    # Whatever an agent prints must not get into the result.
-    with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar() as bar:
-        yield [log_event, terminal.RoundProgress(bar)]
+    results: list[Result] = []
+
+    def keep_result(_seconds: float, event: Event) -> None:
+        if isinstance(event, Finished):
+            results.append(event.result)
+
+    try:
+        # Whatever an agent prints must not get into the result.
+        with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar() as bar:
+            results.append(asyncio.run(start_round([keep_result, log_event, terminal.RoundProgress(bar)])))
+    finally:
+        if results:
+            terminal.show_result(results[-1], as_json)
 
 
 def play(
@@ -34,13 +48,13 @@ def play(
     as_json: bool,
     verbose: bool,
 ) -> None:
-    with _watched(verbose) as listeners:
+    def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
         player = load_agent(agent, experience=Experience())
-        round_ = playing.play(
+        return playing.play(
             player, host, port, team, record=record, listeners=listeners, safe_shots=safe_shots
         )
-        result = asyncio.run(round_)
-    terminal.show_result(result, as_json)
+
+    _run(start, as_json, verbose)
 
 
 def qualify(
@@ -53,13 +67,13 @@ def qualify(
     as_json: bool,
     verbose: bool,
 ) -> None:
-    with _watched(verbose) as listeners:
+    def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
         player = load_agent(agent, seed)
-        round_ = qualifying.qualify(
+        return qualifying.qualify(
             player, levels, minutes, seed, record=record, listeners=listeners, safe_shots=safe_shots
         )
-        result = asyncio.run(round_)
-    terminal.show_result(result, as_json)
+
+    _run(start, as_json, verbose)
 
 
 def serve(host: str, port: int, levels: str, minutes: int, seed: int | None) -> None:

@@ -1,13 +1,16 @@
+import asyncio
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
 import fowlplay
+from arena.level_files import Level
 from arena.server import Arena
 from client import events, round
 from client.playing import connected_round
-from fowlplay import Agent, BerAgent, NaiveAgent, Shot, plain_shot, qualify
+from fowlplay import Agent, BerAgent, Bird, NaiveAgent, Shot, plain_shot, qualify
 from learner.ensemble import Ensemble
 from learner.experience import Experience
 from protocol.clock import SkippingClock
@@ -142,9 +145,45 @@ async def test_a_shot_that_fires_nothing_teaches_nothing_and_does_not_hold_up_th
     assert heard.of(events.Ended)
 
 
-async def test_a_broken_listener_does_not_stop_play(lone_pig):
+async def test_the_next_bird_waits_for_a_black_birds_fuse(site):
+    site.put("small pig", 13.5, 0)
+    site.rock(((11.5, 0), (12, 0), (12, 2), (15, 2), (15, 3), (11.5, 3)))
+    level = Level(version=1, name="fuse", scene=site.scene([Bird.BLACK, Bird.RED]))
+
+    class Dropper(Agent):
+        def shoot(self, turn):
+            return Shot(-0.25)
+
+    result, heard = await one_minute(Dropper(), [level])
+    assert (result.total, heard.of(events.Scored)[0].outcome.points) == (15040, 5040)
+
+
+async def test_an_unreadable_view_is_zoomed_out_before_the_attempt_is_left(lone_pig):
+    panned = replace(lone_pig.scene, camera=replace(lone_pig.scene.camera, origin_x=30))
+    _, heard = await one_minute(Plain(), [Level.model_construct(scene=panned)])
+    assert [event.reason.split(":")[0] for event in heard.of(events.Failed)[:2]] == [
+        "zooming out",
+        "leaving the attempt",
+    ]
+
+
+async def test_an_interrupted_round_still_tells_its_result(lone_pig):
+    heard = Heard()
+
+    def interrupt(seconds, event):
+        if isinstance(event, events.Loaded) and any(event.scores):
+            task.cancel()
+
+    task = asyncio.create_task(qualify(Plain(), [lone_pig], listeners=[heard, interrupt]))
+    await asyncio.wait([task])
+    assert task.cancelled()
+    assert heard[-1].result.total == WIN
+
+
+@pytest.mark.parametrize("error", [OSError("no space left"), SystemExit(1)])
+async def test_a_broken_listener_does_not_stop_play(lone_pig, error):
     def full_disk(seconds, event):
-        raise OSError("no space left")
+        raise error
 
     assert (await qualify(NaiveAgent(1), [lone_pig], 1, seed=1, listeners=[full_disk])).total > 0
 

@@ -114,6 +114,7 @@ def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
         ("predict level.json", "column"),
         ("train --blank", "--out"),
         ("train --out level.json", "not a weights file"),
+        ("serve --host a..b", "cannot listen"),
         ("fly", "fly"),
     ],
 )
@@ -121,6 +122,19 @@ def test_a_mistake_ends_with_one_line_that_names_the_cause(run, level, arguments
     status, out = run(*arguments.split())
     assert (out, "\n" in status) == ("", False)
     assert cause.lower() in status.lower()
+
+
+def test_replay_names_a_faulty_agents_line(run, tmp_path, lone_pig):
+    save_picture(tmp_path / "a.png", draw_play(lone_pig.scene, 0))
+    (tmp_path / "bad.py").write_text("import fowlplay\nclass A(fowlplay.Agent):\n    def shoot(s, t): 1 / 0")
+    assert "bad.py:3" in run("replay", "a.png", "--agent", "bad.py:A")[0]
+
+
+def test_a_closed_log_pipe_does_not_end_the_round(level):
+    command = [PROGRAM, "qualify", "--levels", level, "--minutes", "1", "--verbose", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as round_:
+        round_.stderr.close()
+        assert json.loads(round_.stdout.read())["total"] == 25200
 
 
 def test_play_without_a_server(run):
