@@ -25,11 +25,12 @@ class TracedShot:
     target: Candidate | None = None
 
     def lesson(self) -> Lesson | None:
-        if self.bird is None or self.target is None or self.recorded.points is None:
+        aimed_at = self.recorded.aimed_at
+        if aimed_at is None and self.target:
+            aimed_at = self.target.kind, self.target.features
+        if self.bird is None or aimed_at is None or self.recorded.points is None:
             return None
-        return Lesson(
-            self.bird, self.target.kind, self.target.features, self.recorded.points, self.recorded.id
-        )
+        return Lesson(self.bird, *aimed_at, self.recorded.points, self.recorded.id)
 
     def expected_points(self, ensemble: Ensemble) -> int | None:
         """0 for a shot that meets nothing."""
@@ -51,7 +52,10 @@ def trace_shots(shots: Iterable[RecordedShot]) -> Iterator[TracedShot]:
             yield TracedShot(recorded, [], scene.bird)
         else:
             yield TracedShot(
-                recorded, targets.flight(shot.angle).round(1).tolist(), scene.bird, targets.target_of(shot)
+                recorded,
+                targets.flight(shot.angle).round(1).tolist(),
+                scene.bird,
+                targets.target_of(shot, scene.birds[0]),
             )
 
 

@@ -3,19 +3,24 @@
 import csv
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import pydantic
 
 from client import recording
+from planner.targets import Features
+from planner.tree import Kind
 from protocol.messages import Drag
 from world.errors import InputError
 from world.files import files_in
 
 _Whole = Annotated[int, pydantic.Field(ge=-(2**31), lt=2**31)]
+_Points = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
+_Model = TypeVar("_Model", bound=pydantic.BaseModel)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,8 @@ class RecordedShot:
     drag: Drag
     points: int | None = None
     id: str = ""
+    aimed_at: tuple[Kind, Features] | None = None
+    """Where a recording says so."""
 
 
 class _Row(pydantic.BaseModel):
@@ -34,11 +41,26 @@ class _Row(pydantic.BaseModel):
     dx: _Whole
     dy: _Whole
     tap_ms: Annotated[int, pydantic.Field(ge=0, le=60_000)]
-    points: Annotated[_Whole, pydantic.Field(ge=0)] | None = None
+    points: _Points | None = None
 
     def shot(self, folder: Path, shot_id: str) -> RecordedShot:
         drag = Drag(self.x, self.y, self.dx, self.dy, self.tap_ms)
         return RecordedShot(folder / self.before.replace("\\", "/"), drag, self.points, shot_id)
+
+
+class _Option(pydantic.BaseModel, allow_inf_nan=False):
+    kind: Kind
+    features: Features
+    chosen: bool
+
+
+class _Considered(pydantic.BaseModel):
+    options: list[_Option]
+
+
+class _Scored(pydantic.BaseModel):
+    id: str
+    points: _Points | None
 
 
 def read_shots(path: Path) -> list[RecordedShot]:
@@ -50,7 +72,9 @@ def read_shots(path: Path) -> list[RecordedShot]:
         return [shot for file in recordings for shot in read_shots(file)]
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
-        return list((_recording if path.suffix.lower() == recording.SUFFIX else _table)(path, lines))
+        return (
+            _recording(path, lines) if path.suffix.lower() == recording.SUFFIX else list(_table(path, lines))
+        )
     except UnicodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as that") from error
     except csv.Error as error:
@@ -65,24 +89,35 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
     for name, field in _Row.model_fields.items():
         if names.count(name) > 1 or (field.is_required() and name not in names):
             raise InputError(f"{path}: the first line must name the column {name!r}, once")
+    repeats: Counter[str] = Counter()
     for number, row in enumerate(rows, 1):
         cells = {name: cell.strip() for name, cell in zip(names, row, strict=False) if cell.strip()}
         if len(row) > len(names):
             raise InputError(f"{path}: row {number} has more cells than the first line has names")
-        shot_id = hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()[:16]
-        yield _row(cells, f"{path}: row {number}").shot(path.parent, shot_id)
+        checked = _checked(_Row, cells, f"{path}: row {number}")
+        facts = checked.model_dump_json()
+        repeats[facts] += 1  # the same shot played twice is two shots
+        yield checked.shot(path.parent, hashlib.sha256(f"{facts}{repeats[facts]}".encode()).hexdigest()[:16])
 
 
-def _recording(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
-    picture, fired = None, None
+def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
+    shots: list[RecordedShot] = []
+    picture, aimed_at = None, None
     for number, event in enumerate(_events(path, lines), 1):
+        where = f"{path}: line {number}"
         match event:
             case {"event": "saw", "picture": name}:
                 picture = name
+            case {"event": "considered"}:
+                options = _checked(_Considered, event, where).options
+                aimed_at = next(((it.kind, it.features) for it in options if it.chosen), None)
             case {"event": "shot"}:
-                fired = event | {"before": picture}
-            case {"event": "scored", "id": str(shot_id)} if fired:
-                yield _row(fired | event, f"{path}: line {number}").shot(path.parent, shot_id)
+                shot = _checked(_Row, event | {"before": picture}, where).shot(path.parent, "")
+                shots.append(replace(shot, aimed_at=aimed_at))
+            case {"event": "scored"} if shots:
+                scored = _checked(_Scored, event, where)
+                shots[-1] = replace(shots[-1], id=scored.id, points=scored.points)
+    return shots
 
 
 def _events(path: Path, lines: list[str]) -> Iterator[Any]:
@@ -104,9 +139,9 @@ def _events(path: Path, lines: list[str]) -> Iterator[Any]:
         yield event
 
 
-def _row(cells: dict[str, Any], where: str) -> _Row:
+def _checked(model: type[_Model], cells: dict[str, Any], where: str) -> _Model:
     try:
-        return _Row.model_validate(cells)
+        return model.model_validate(cells)
     except pydantic.ValidationError as error:
         name, message = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
         raise InputError(f"{where}: {name} is {cells.get(str(name), '')!r}: {message}") from error

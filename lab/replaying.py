@@ -1,5 +1,6 @@
 """Pictures through vision and an agent, with no server."""
 
+import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from protocol.messages import Drag
 from vision.pictures import find_pictures, load_picture
 from vision.sight import Sight, see
 from world.camera import Picture
+from world.errors import InputError
 from world.files import files_in
 
 
@@ -31,7 +33,11 @@ def replay_picture(path: Path, agent: Agent) -> Replayed:
     sight = see(picture)
     if not (sight.scene and sight.scene.bird and sight.scene.pigs):
         return Replayed(picture, sight)
-    decision = decide(agent, Turn(sight.scene, monotonic() + THINKING_SECONDS))
+    try:
+        decision = decide(agent, Turn(sight.scene, monotonic() + THINKING_SECONDS))
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        raise InputError(f"{path}: the agent failed: {error!r} at {frame.filename}:{frame.lineno}") from error
     return Replayed(picture, sight, decision, drag_for(decision.shot, sight.scene))
 
 

@@ -26,6 +26,7 @@ _NEAREST_TARGET = 10
 _TALL = 10
 _SHELTER_PROBE = 2.5
 _WORST_AIM = 15
+_EGG_RADIUS = 4
 _EGG_HEIGHTS = range(30, 151, 20)
 
 _ALONG = np.linspace(0, 1, 25)
@@ -82,17 +83,30 @@ class Targets:
         path = np.column_stack([columns, self._trajectories.rows(pull, columns)])
         return path[: max(2, np.count_nonzero(path[:, 1] <= self._ground) + 1)]
 
-    def target_of(self, shot: Shot) -> Candidate | None:
-        """What any given shot is a shot at: the first pig or TNT on its path, or else the first node."""
+    def target_of(self, shot: Shot, bird: Bird) -> Candidate | None:
+        """What a shot is a shot at: the node under its egg, a pig or TNT on its path, or the first node."""
         if math.cos(shot.angle) <= 0:
             return None
         line = shapely.LineString(self.flight(shot.angle))
         hill = self._airspace.first_hill_column(line)
         contacts = [contact for contact in self._airspace.contacts(line, _SHELTER_PROBE) if contact.x <= hill]
+        egg = self._trajectories.column_at(shot.angle, shot.tap)
+        if bird is Bird.WHITE and shot.tap and egg < min([hill, *(contact.x for contact in contacts)]):
+            return self._under_egg(shot, egg)
         if not contacts:
             return None
         hit = next((contact for contact in contacts if self.tree[contact.node].kind in _PRIZES), contacts[0])
         return self._candidate(hit.node, shot, (hit.x, hit.y), None if hit == contacts[0] else contacts[0])
+
+    def _under_egg(self, shot: Shot, column: float) -> Candidate | None:
+        row = float(self._trajectories.rows(shot.angle, column))
+        under = [
+            place
+            for place, node in enumerate(self.tree)
+            if node.left - _EGG_RADIUS <= column <= node.right + _EGG_RADIUS and node.top > row
+        ]
+        place = min(under, key=lambda place: self.tree[place].top, default=None)
+        return None if place is None else self._candidate(place, shot, (column, row), None)
 
     def _worth_hitting(self) -> Iterator[int]:
         last_pig = max((node.right for node in self.tree if node.kind is Kind.PIG), default=math.inf)

@@ -110,6 +110,12 @@ class Trajectories:
             distance / self.scale / (self.speed(angle) * math.cos(angle)) * round(1000 * TIME_UNIT)
         )
 
+    def column_at(self, pull: float, seconds: float) -> float:
+        """The inverse of `tap_ms`."""
+        angle = pull - float(_offset(pull))
+        flown = float(self.speed(angle)) * seconds / TIME_UNIT - _FULL_PULL
+        return self.reference[0] + flown * math.cos(angle) * self.scale
+
     def calibrated(self, pull: float, trail: Sequence[Sequence[float]]) -> Self:
         """Corrected by the dots that a shot left. Flat shots and implausible trails change nothing."""
         x, drop = ((np.reshape(trail, (-1, 2)) - self.reference) / self.scale).T

@@ -1,8 +1,12 @@
 import pytest
 
+from arena.level_files import load_levels
+from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.qualifying import qualify
 from lab.recorded_shots import read_shots
+from lab.training import train
+from learner.ensemble import MODELS, Ensemble
 from protocol.messages import Drag
 from world.errors import InputError
 
@@ -54,9 +58,28 @@ async def test_recordings_are_never_overwritten_and_read_up_to_a_cut(tmp_path, l
     assert len({shot.picture for shot in first + second if shot.picture.exists()}) == len(first + second) > 2
 
     text = (tmp_path / "round1.jsonl").read_text()
-    (tmp_path / "round1.jsonl").write_text(text[: text.rindex('"scored"')])
+    (tmp_path / "round1.jsonl").write_text(text[: text.rindex('"event": "shot"')])
     assert read_shots(tmp_path / "round1.jsonl") == first[:-1]
 
     (tmp_path / "round1.jsonl").write_text(text.replace('"version": 1', '"version": 2'))
     with pytest.raises(InputError, match="newer"):
         read_shots(tmp_path)
+
+
+def test_a_row_is_known_again_by_what_it_says_and_a_repeat_is_a_second_shot(tmp_path):
+    header, row, _ = TABLE.splitlines()
+    (tmp_path / "a.csv").write_text(f"{header}\n{row}\n{row}")
+    (tmp_path / "b.csv").write_text(f"note,{header}\nnew column,{row}")
+    first, repeat = read_shots(tmp_path / "a.csv")
+    assert read_shots(tmp_path / "b.csv")[0].id == first.id != repeat.id
+
+
+async def test_a_recording_teaches_what_the_agent_learnt_as_it_played(tmp_path):
+    agent, taught = BerAgent(Ensemble()), Ensemble()
+    await qualify(agent, load_levels()[6:], 2, seed=1, record=tmp_path)
+    train(taught, read_shots(tmp_path))
+    assert taught.shots > 4
+    for model in MODELS:
+        assert taught.regressors[model].moment == pytest.approx(
+            agent.ensemble.regressors[model].moment, abs=20
+        )

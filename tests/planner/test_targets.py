@@ -105,14 +105,16 @@ def test_the_white_bird_aims_above_what_has_nothing_on_it(site):
     assert drop.point[1] < top.top - 20
 
 
-def test_any_shot_is_traced_to_what_it_meets(site):
+@pytest.mark.parametrize("bird", [Bird.RED, Bird.WHITE])
+def test_any_shot_is_traced_to_what_it_meets(site, bird):
     site.put("1x8", 20, 0, Material.WOOD, upright=True)
     site.put("medium pig", 34, 0)
     targets = Targets(site.scene([]))
-    for candidate in targets.candidates(Bird.RED):
-        traced = targets.target_of(candidate.shot)
+    assert len(targets.candidates(bird)) == 2
+    for candidate in targets.candidates(bird):
+        traced = targets.target_of(candidate.shot, bird)
         assert (traced.node, traced.features) == (candidate.node, candidate.features)
-    assert [targets.target_of(Shot(angle)) for angle in (0.8, 2.5, -1.5)] == [None] * 3
+    assert [targets.target_of(Shot(angle), bird) for angle in (0.8, 2.5, -1.5)] == [None] * 3
 
 
 @given(st.integers(0, 10**6), st.sampled_from(Bird))
