@@ -7,9 +7,10 @@ from typing import Literal
 
 import pydantic
 
+from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in
-from world.scene import Scene
+from world.scene import Scene, Shape
 
 DEFAULT_SET = "starter"
 MAX_FILE_BYTES = 2_000_000
@@ -37,13 +38,24 @@ def _faults(scene: Scene) -> Iterator[str]:
         yield "a level needs a bird and a pig"
     if len(scene.bodies) > MAX_BODIES:
         yield f"a level has at most {MAX_BODIES} bodies"
-    if not 2 <= scene.camera.pixels_per_metre <= 100 or not 0 < scene.camera.ground_y < 480:
-        yield "the camera needs 2 to 100 pixels a metre, and the ground on the screen"
-    if not all(1 <= side <= 480 for side in scene.camera.box_to_pixels(scene.sling)[2:]):
-        yield "the sling does not fit the screen"
+    camera, sling = scene.camera, scene.camera.box_to_pixels(scene.sling)
+    # Agents know only the game's zoomed-out view.
+    if not 8 <= camera.pixels_per_metre <= 15 or abs(camera.ground_y - 384.5) > 1:
+        yield "the camera needs 8 to 15 pixels a metre, and the ground at row 384.5"
+    if not (
+        50 <= sling.x <= 420
+        and 100 <= sling.y <= 350
+        and 10 <= sling.width <= 22
+        and 40 <= sling.height <= 78
+    ):
+        yield f"the sling must be about 15 x 57 pixels, in the screen's left half, not {tuple(sling)}"
     for number, body in enumerate(scene.bodies, 1):
         if min(body.width, body.height) <= 0 or not 0 < body.health <= 1:
             yield f"body {number} needs a size above 0, and a health above 0 and up to 1"
+        if body.form and not (body.form in FORMS and body.material in FORMS[body.form].strength):
+            yield f"body {number}: the catalogue has no {body.material} of the form {body.form!r}"
+        if body.shape in (Shape.TRIANGLE, Shape.HOLLOW_TRIANGLE, Shape.POLYGON) and not body.corners:
+            yield f"body {number}: a {body.shape} needs its corners"
     outlines = [*scene.hills, *(body.corners for body in scene.bodies if body.corners)]
     if any(len(outline) < 3 for outline in outlines):
         yield "an outline needs at least 3 corners"
@@ -72,9 +84,11 @@ def _load_level(path: Path) -> Level:
         return Level.model_validate(json.loads(path.read_bytes()))
     except pydantic.ValidationError as error:
         first = error.errors()[0]
+        if first["loc"] == ("version",) and isinstance(first["input"], int) and first["input"] > 1:
+            raise InputError(f"{path}: this level needs a newer fowlplay") from error
         raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'level'}: {first['msg']}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not JSON ({error})") from error
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"{path}: not a level ({error})") from error
 
 
 def save_level(level: Level, path: Path) -> None:

@@ -45,7 +45,11 @@ class Arena:
     @contextlib.asynccontextmanager
     async def serving(self, host: str = "127.0.0.1", port: int = m.PORT) -> AsyncIterator[int]:
         """Gives the port, which the system chooses if it is 0."""
-        async with await asyncio.start_server(self._talk, host, port) as server:
+        try:
+            server = await asyncio.start_server(self._talk, host, port)
+        except (OSError, UnicodeError) as error:
+            raise InputError(f"cannot listen on {host}:{port}: {error}") from error
+        async with server:
             try:
                 yield server.sockets[0].getsockname()[1]
             finally:
