@@ -30,9 +30,10 @@ def blank_layers(random: Generator) -> list[Values]:
 
 def gradients(layers: Sequence[Values], lesson: Lesson) -> tuple[float, list[Values]]:
     """The summed cross-entropy and its gradient. A body's traits count only inside cores."""
-    inputs: list[Values] = []
+    activations: list[Values] = []
     cells, answers = lesson.cells, lesson.answers
-    chances = forward(layers, cells, cells.patches(lesson.picture), inputs)
+    patches = cells.patches(lesson.picture)
+    chances = forward(layers, cells, patches, activations)
     weight = _TRAIT_WEIGHTS * (1 - answers[Kind.NOTHING])
     surprise = -answers * np.log(chances + 1e-9)
     surprise[ROUND:] = weight * (
@@ -43,20 +44,24 @@ def gradients(layers: Sequence[Values], lesson: Lesson) -> tuple[float, list[Val
     error[np.abs(error) < 1e-6] = 0  # denormal numbers are very slow
     error = error.T.reshape(cells.count, 4 * OUTPUTS)
 
-    def of_layer(values: Values, error: Values) -> Values:
-        return np.vstack([values.T @ error, error.sum(axis=0)])
-
-    found = [of_layer(inputs[-1], error)]
-    error = (error @ layers[-1][:-1].T) * (inputs[-1] > 0)
-    for layer, values, dilation in reversed(list(zip(layers[1:-1], inputs[1:-1], DILATIONS, strict=True))):
-        found.append(of_layer(values, error))
-        channels = layer.shape[1]
-        mirrored = layer[:-1].reshape(9, channels, channels)[::-1].transpose(0, 2, 1).reshape(-1, channels)
-        error = error + (cells.gather(error, dilation) @ mirrored) * (
-            values[:, 4 * channels : 5 * channels] > 0
-        )
-    found.append(of_layer(inputs[0], error))
+    found = [np.vstack([activations[-1].T @ error, error.sum(axis=0)])]
+    error = (error @ layers[-1][:-1].T) * (activations[-1] > 0)
+    for layer, active, dilation in reversed(
+        list(zip(layers[1:-1], activations[:-1], DILATIONS, strict=True))
+    ):
+        # A cell's error flows to its neighbours through the mirrored kernel.
+        mirrored, slope, bias_slope = _mirrored(layer[:-1]), np.zeros_like(layer[:-1]), error.sum(axis=0)
+        for batch, around in cells.neighbourhoods(error, dilation):
+            slope += around.T @ active[batch]
+            error[batch] += (around @ mirrored) * (active[batch] > 0)
+        found.append(np.vstack([_mirrored(slope), bias_slope]))
+    found.append(np.vstack([patches.T @ error, error.sum(axis=0)]))
     return float((surprise * lesson.importance).sum()), found[::-1]
+
+
+def _mirrored(kernel: Values) -> Values:
+    """With its places reversed, and its inputs and outputs swapped."""
+    return kernel.reshape(9, _CHANNELS, _CHANNELS)[::-1].transpose(0, 2, 1).reshape(-1, _CHANNELS)
 
 
 def train(

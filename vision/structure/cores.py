@@ -15,6 +15,8 @@ Points = NDArray[np.complex128]
 """Column + 1j * row."""
 
 _FAINTEST = 0.1
+_END = 2.0
+"""Pixels over which the place of an end is averaged."""
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -23,6 +25,8 @@ class Moments:
     """Of several groups of weighted pixels, one entry for each."""
 
     centre: Points
+    middle: Points
+    """Halfway between the ends of the long axis. Unlike the centre, it stays put when one end is thin."""
     size: Floats
     """Length and width of the rectangle with the same second moments; area over that length; and how
     triangular the group is. All are in pixels."""
@@ -41,8 +45,12 @@ def moments(points: Points, weights: Floats, counts: Sequence[int], blur: float 
     means = np.asarray(np.add.reduceat(terms * weights, starts, axis=1) / area, np.complex128)
     spread, stretch = means[0].real, np.abs(means[1])
     length, width = np.sqrt(np.maximum(6 * np.array([spread + stretch, spread - stretch]) - 12 * blur, 1))
+    axis = np.exp(0.5j * np.angle(means[1]))
+    far = np.exp((offset * np.repeat(axis.conj(), counts)).real / _END)
+    lean = np.log(np.add.reduceat(weights * far, starts) / np.add.reduceat(weights / far, starts))
     return Moments(
         centre,
+        centre + axis * lean * _END / 2,
         np.column_stack([length, width, area / length, 2 * np.abs(means[2]) / (spread + 1)]),
         means[1:].T,
     )

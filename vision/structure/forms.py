@@ -24,7 +24,7 @@ _IS_BALL = np.array([form.shape is Shape.BALL for form in _FORMS])
 _HOLLOW = (Shape.HOLLOW_RECTANGLE, Shape.HOLLOW_TRIANGLE)
 # A thin wall's area is hard to measure.
 _SLACK = np.array([(1, 1, 2.5 if form.shape in _HOLLOW else 1, 1) for form in _FORMS])
-_OPINION = 1.0
+_IS_LONG = np.array([form.width > form.height for form in _FORMS])
 _COMES_IN = np.array(
     [[kind.name in {each.name for each in form.strength} for form in _FORMS] for kind in Kind]
 )
@@ -57,27 +57,20 @@ def match(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Match]:
     errors = (found.size[:, None] - ideal.size) / ((0.65 + 0.05 * scales) * _SLACK)
     misfits = np.sqrt((errors**2).sum(axis=2) + (1.5 * (votes[:, ROUND, None] - _IS_BALL)) ** 2)
     misfits[~_COMES_IN[kinds]] = np.inf
+    nearest = misfits.argmin(axis=1)
+    centres = np.where(_IS_LONG[nearest], found.middle, found.centre)
+    # A few pixels say little of a square's angle, so the network's opinion is added.
+    opinion = (2 * votes[:, COSINE] - 1) - 1j * (2 * votes[:, SINE] - 1)
+    found.harmonics[:, 2] -= opinion * found.size[:, 0] ** 2
     matches = []
-    columns = (
-        kinds,
-        misfits.argmin(axis=1),
-        misfits.min(axis=1),
-        found.centre,
-        found.harmonics,
-        found.size,
-        votes,
-    )
+    columns = kinds, nearest, misfits.min(axis=1), centres, found.harmonics, found.size, votes
     for group, kind, best, misfit, centre, harmonics, size, vote in zip(
         groups, *(column.tolist() for column in columns), strict=True
     ):
-        form = _FORMS[best]
-        if form.shape is Shape.RECTANGLE and form.width == form.height:
-            # A few pixels say little of a square's angle, so the network's opinion is added.
-            harmonics[2] -= complex(2 * vote[COSINE] - 1, 1 - 2 * vote[SINE]) * _OPINION * size[0] ** 2
-        turn = _turn(form, harmonics, ideal.harmonics[best].tolist())
+        turn = _turn(_FORMS[best], harmonics, ideal.harmonics[best].tolist())
         centre -= complex(ideal.centre[best]) * cmath.rect(1, turn)
         traits = size[0], size[0] * size[2], vote[ROUND], vote[DAMAGE]
-        matches.append(Match(group, Kind(kind), form, misfit, centre, -turn, *traits))
+        matches.append(Match(group, Kind(kind), _FORMS[best], misfit, centre, -turn, *traits))
     return matches
 
 

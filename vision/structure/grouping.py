@@ -15,6 +15,7 @@ _DOUBTFUL = 1.2
 _THRESHOLDS = (0.7, 0.85, 0.95)
 _SIDES = [FORMS[name].width for name in ("1x1", "1x2", "1x4", "1x8", "1x10")]
 _COST_OF_A_BODY = 20.0
+_COST_OF_CUTTING = 8.0
 _WORTH_SPLITTING = 0.7
 # These bound the time, whatever the picture.
 _MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
@@ -22,7 +23,7 @@ _MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
 
 def first_matches(cores: Cores, zoom: float) -> list[Match]:
     groups = cores.split(np.arange(len(cores.points)), 0.5, reach=1)
-    return [found for found in match(cores, groups, zoom) if found.area >= _SMALLEST_AREA]
+    return [found for found in match(cores, groups, zoom) if found.area >= 1]
 
 
 def regroup(cores: Cores, matches: list[Match], zoom: float) -> list[Match]:
@@ -63,9 +64,10 @@ def _split(cores: Cores, whole: Match, zoom: float, depth: int) -> list[Match]:
     matches = iter(match(cores, [group for way in ways for group in way], zoom))
     parts = min(([next(matches) for _ in way] for way in ways), key=_cost)
     pieces = [piece for part in parts for piece in _split(cores, part, zoom, depth - 1)]
-    if _cost(pieces) > _WORTH_SPLITTING * _cost([whole]):
+    cut_away = whole.area - sum(piece.area for piece in pieces)
+    if _cost(pieces) + _COST_OF_CUTTING * cut_away > _WORTH_SPLITTING * _cost([whole]):
         return [whole]
-    return [piece for piece in pieces if piece.area >= _SMALLEST_AREA]
+    return pieces
 
 
 def _cuts(cores: Cores, group: Indices, zoom: float) -> list[list[Indices]]:

@@ -4,7 +4,7 @@ Cores of touching blocks do not touch. The network works on cells of 2x2 pixels,
 is given, so its cost follows the area of the blocks. `lab.fit_structure` trains it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -27,6 +27,8 @@ DILATIONS = (1, 1, 2, 4, 1, 2, 1)
 """Of the 3x3 residual layers, in cells."""
 PATCH = 6
 """The side of the square of pixels that the first layer sees."""
+
+_BATCH = 512
 
 
 class Kind(IntEnum):
@@ -76,12 +78,16 @@ class Cells:
         patches /= 50
         return patches
 
-    def gather(self, features: Values, dilation: int) -> Values:
-        """Each cell's 3x3 neighbourhood in one row. Cells without attention count as zero."""
-        channels = features.shape[1]
-        padded = np.concatenate([features, np.zeros((1, channels), np.float32)])
-        around: Values = padded.take(self._neighbours[dilation], axis=0)
-        return around.reshape(self.count, 9 * channels)
+    def neighbourhoods(self, features: Values, dilation: int) -> Iterator[tuple[slice, Values]]:
+        """Each cell's 3x3 neighbourhood in one row, in batches that fit the processor's cache.
+
+        Cells without attention count as zero.
+        """
+        padded = np.concatenate([features, np.zeros((1, features.shape[1]), np.float32)])
+        for start in range(0, self.count, _BATCH):
+            batch = slice(start, start + _BATCH)
+            around = padded.take(self._neighbours[dilation][batch], axis=0, mode="clip")
+            yield batch, around.reshape(len(around), -1)
 
 
 @cache
@@ -91,25 +97,26 @@ def trained_layers() -> tuple[Values, ...]:
 
 
 def forward(
-    layers: Sequence[Values], cells: Cells, patches: Values, inputs: list[Values] | None = None
+    layers: Sequence[Values], cells: Cells, patches: Values, activations: list[Values] | None = None
 ) -> Values:
     """A row of chances for each output, a column for each pixel. A layer's last row is its bias.
 
-    Training passes `inputs`, which collects what went into each layer.
+    Training passes `activations`, which collects what went into each layer after the first.
     """
+    features = patches @ layers[0][:-1] + layers[0][-1]
 
-    def apply(layer: Values, values: Values) -> Values:
-        if inputs is not None:
-            inputs.append(values)
-        result = values @ layer[:-1]
-        result += layer[-1]
-        return result
+    def activate() -> Values:
+        active: Values = np.maximum(features, 0)
+        if activations is not None:
+            activations.append(active)
+        return active
 
-    features = apply(layers[0], patches)
     for layer, dilation in zip(layers[1:-1], DILATIONS, strict=True):
-        features += apply(layer, cells.gather(np.maximum(features, 0), dilation))
-    logits = apply(layers[-1], np.maximum(features, 0)).reshape(-1, OUTPUTS)
-    odds: Values = np.exp(np.clip(np.ascontiguousarray(logits.T), -30, 30))
+        for batch, around in cells.neighbourhoods(activate(), dilation):
+            features[batch] += around @ layer[:-1] + layer[-1]
+    logits = activate() @ layers[-1][:-1] + layers[-1][-1]
+    odds: Values = np.ascontiguousarray(logits.reshape(-1, OUTPUTS).T)
+    np.exp(np.clip(odds, -30, 30, out=odds), out=odds)
     odds[:ROUND] /= odds[:ROUND].sum(axis=0)
     odds[ROUND:] /= 1 + odds[ROUND:]
     return odds

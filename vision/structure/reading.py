@@ -25,8 +25,10 @@ _TURF = 1.0
 """Pixels by which the real game's bodies rest above the row that is read as the ground."""
 # The buttons, the scores, and the zoom control.
 _CONTROLS = (PixelBox(0, 0, 200, 60), PixelBox(624, 12, 216, 80), PixelBox(8, 366, 40, 114))
-_SMALLEST_ODDITY = 0.45
+_SMALLEST_ODDITY = 0.35
 """Square metres of core. Less than that, and of no form, is a splinter or a speck."""
+_BEYOND_DOUBT = 1.4 * WORST_MISFIT
+"""Short of this misfit, a block that is partly hidden is likelier than a shape outside the catalogue."""
 _DAMAGE_STAGES = 4
 _SLIT = 2.5
 
@@ -63,7 +65,7 @@ def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Seq
             continue
         if found.kind is Kind.PLATFORM:
             hills.append(platform(cores, found, camera))
-        elif found.misfit < WORST_MISFIT:
+        elif found.misfit < _BEYOND_DOUBT:
             bodies.append(_block(found, camera))
         else:
             bodies.append(odd_body(cores, found, camera))
@@ -86,7 +88,7 @@ def _is_something_else(found: Match, sling: PixelBox, pigs: Sequence[Disc], zoom
         return True
     if found.form.shape is Shape.HOLLOW_RECTANGLE and not is_odd:
         return False
-    reach = 1.2 if is_odd else 0.8
+    reach = 1.2 if found.misfit >= _BEYOND_DOUBT else 0.8
     return any(abs(found.centre - complex(x, y)) < reach * radius for x, y, radius in pigs)
 
 
