@@ -12,14 +12,16 @@ from scipy import linalg, sparse
 from vision.structure.contacts import FIXED, Contacts, Parts
 from vision.structure.cores import Points
 from world.camera import Floats
-from world.scene import Scene
+from world.scene import Scene, Shape
 
 _REACH = 0.3
 """Metres. A wider gap is real, a deeper overlap is a misreading, and no body is moved further."""
-_SINKING = 0.15
+_SINKING = 0.25
 """Metres that a body with nothing under it would sink."""
 _SIDEWAYS_STIFFNESS = 10.0
 """Stands in for friction."""
+_BALL_STIFFNESS = 0.1
+"""Balls and pigs give way, or they would wedge their supports apart."""
 _CONTACT_SOFTNESS = 1e-4
 _MOST_STEPS = 20
 _PRECISION = 1e-5
@@ -33,6 +35,7 @@ def make_stand(scene: Scene) -> Scene:
     parts = Parts(scene)
     seen = np.array([(body.x, body.y, body.angle) for body in scene.bodies])
     springs = _springs(np.array([(body.width, body.height) for body in scene.bodies]), seen[:, 2])
+    springs[[body.shape is Shape.BALL for body in scene.bodies]] *= _BALL_STIFFNESS
     poses = seen.copy()
     for _ in range(_ROUNDS):
         places = poses[:, 0] + 1j * poses[:, 1]
