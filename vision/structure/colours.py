@@ -22,11 +22,11 @@ class Colours:
     def __init__(self, picture: Picture) -> None:
         red, green, blue = cv2.split(picture)
         warmth, leaf = cv2.subtract(red, green), cv2.subtract(green, blue)
-        dark = _within(red, 36, 84) & _within(warmth, 7, 30) & _within(leaf, 5, 26) & _within(green, 21, 60)
+        dark = _within(red, 36, 84) & _within(warmth, 4, 42) & _within(leaf, 3, 34) & _within(green, 21, 60)
         dark = _opened(dark, _THINNEST_EARTH)
         flecks = _within(red, 30, 172) & _within(warmth, 3, 48) & _within(leaf, 1, 38)
         # JPEG smears the hue of a neighbour into the earth's edge, but leaves it dark.
-        smeared = _within(cv2.max(red, green), 0, 76) & _within(cv2.subtract(green, red), 0, 6)
+        smeared = _within(cv2.max(red, green), 0, 66) & _within(cv2.subtract(green, red), 0, 6)
         self.earth: Mask = _opened((flecks | smeared) & _grown(dark, _FLECK_REACH), _THINNEST_EARTH)
 
         self.sky: Mask = _within(blue, 208, 255)

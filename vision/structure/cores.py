@@ -8,13 +8,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.structure.network import ROUND, Cells, Indices, Kind, Values
+from vision.structure.network import DAMAGE, ROUND, Cells, Indices, Kind, Values
 from world.camera import Floats
 
 Points = NDArray[np.complex128]
 """Column + 1j * row."""
 
 _FAINTEST = 0.1
+_CRACK_ALLOWANCE = 8.0
 _END = 2.0
 """Pixels over which the place of an end is averaged."""
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -61,6 +62,8 @@ class Cores:
 
     def __init__(self, cells: Cells, chances: Values) -> None:
         strength = 1 - chances[Kind.NOTHING]
+        # Cracks make the network unsure, so less is asked of cracked blocks.
+        strength *= 1 + _CRACK_ALLOWANCE * chances[DAMAGE] ** 2 * (1 - strength)
         kept = np.flatnonzero(strength > _FAINTEST)
         self._rows, self._columns = (places[kept] for places in cells.pixels())
         self._strength = strength[kept]

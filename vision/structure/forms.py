@@ -24,6 +24,8 @@ _IS_BALL = np.array([form.shape is Shape.BALL for form in _FORMS])
 _HOLLOW = (Shape.HOLLOW_RECTANGLE, Shape.HOLLOW_TRIANGLE)
 # A thin wall's area is hard to measure.
 _SLACK = np.array([(1, 1, 2.5 if form.shape in _HOLLOW else 1, 1) for form in _FORMS])
+_EROSION = 3.0
+_ROUNDNESS_WEIGHT = 2.5
 _IS_LONG = np.array([form.width > form.height for form in _FORMS])
 _COMES_IN = np.array(
     [[kind.name in {each.name for each in form.strength} for form in _FORMS] for kind in Kind]
@@ -55,7 +57,10 @@ def match(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Match]:
     kinds = votes[:, 1:ROUND].argmax(axis=1) + 1
     scales = np.column_stack([ideal.size[:, :3], 3 * ideal.size[:, 0]])
     errors = (found.size[:, None] - ideal.size) / ((0.65 + 0.05 * scales) * _SLACK)
-    misfits = np.sqrt((errors**2).sum(axis=2) + (1.5 * (votes[:, ROUND, None] - _IS_BALL)) ** 2)
+    # Cracks and chips eat into a core.
+    errors = np.where(errors < 0, errors / (1 + _EROSION * votes[:, DAMAGE, None, None]), errors)
+    roundness = _ROUNDNESS_WEIGHT * (votes[:, ROUND, None] ** 2 - _IS_BALL)
+    misfits = np.sqrt((errors**2).sum(axis=2) + roundness**2)
     misfits[~_COMES_IN[kinds]] = np.inf
     nearest = misfits.argmin(axis=1)
     centres = np.where(_IS_LONG[nearest], found.middle, found.centre)

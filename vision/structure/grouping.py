@@ -1,5 +1,7 @@
 """Where the network missed a seam or saw one too many, the catalogue decides."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 
@@ -14,8 +16,11 @@ _DOUBTFUL = 1.2
 """The misfit from which a core is looked at again."""
 _THRESHOLDS = (0.7, 0.85, 0.95)
 _SIDES = [FORMS[name].width for name in ("1x1", "1x2", "1x4", "1x8", "1x10")]
-_COST_OF_A_BODY = 20.0
-_COST_OF_CUTTING = 8.0
+_JOINS = 2
+_CRACKED = 0.17
+"""The damage from which a core may be a piece of a larger block."""
+_COST_OF_A_BODY = 70.0
+_COST_OF_CUTTING = 12.0
 _WORTH_SPLITTING = 0.7
 # These bound the time, whatever the picture.
 _MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
@@ -28,18 +33,25 @@ def first_matches(cores: Cores, zoom: float) -> list[Match]:
 
 def regroup(cores: Cores, matches: list[Match], zoom: float) -> list[Match]:
     """Splits and joins the cores that fit no form well, where that explains them better."""
-    doubtful = _most_doubtful(matches)
+    doubtful = _most_doubtful(matches, _is_doubtful)
     pieces = [found for number, found in enumerate(matches) if number not in doubtful]
     pieces += [piece for number in doubtful for piece in _split(cores, matches[number], zoom, _MOST_CUTS)]
-    return _joined(cores, pieces, zoom)
+    for _ in range(_JOINS):
+        pieces = _joined(cores, pieces, zoom)
+    return pieces
 
 
 def _is_doubtful(found: Match) -> bool:
     return found.misfit > _DOUBTFUL and found.kind not in _FORMLESS and found.area < _LARGEST_AREA
 
 
-def _most_doubtful(matches: list[Match]) -> list[int]:
-    numbers = (number for number, found in enumerate(matches) if _is_doubtful(found))
+def _may_be_a_piece(found: Match) -> bool:
+    """Cracks can pass for seams."""
+    return _is_doubtful(found) or (found.damage > _CRACKED and found.kind not in _FORMLESS)
+
+
+def _most_doubtful(matches: list[Match], is_doubtful: Callable[[Match], bool]) -> list[int]:
+    numbers = (number for number, found in enumerate(matches) if is_doubtful(found))
     return sorted(numbers, key=lambda number: -_cost([matches[number]]))[:_MOST_REPAIRS]
 
 
@@ -87,7 +99,7 @@ def _cuts(cores: Cores, group: Indices, zoom: float) -> list[list[Indices]]:
 
 
 def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
-    pairs = _neighbours(cores, pieces, _most_doubtful(pieces))
+    pairs = _neighbours(cores, pieces, _most_doubtful(pieces, _may_be_a_piece))
     unions = match(
         cores, [np.concatenate([pieces[one].group, pieces[other].group]) for one, other in pairs], zoom
     )
@@ -97,10 +109,18 @@ def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
     ]
     joined, used = [], set[int]()
     for number in np.argsort(gains)[::-1].tolist():
-        if gains[number] > 0 and unions[number].misfit < WORST_MISFIT and used.isdisjoint(pairs[number]):
+        one, other = pairs[number]
+        if gains[number] <= 0 or unions[number].misfit >= WORST_MISFIT or not used.isdisjoint((one, other)):
+            continue
+        if gains[number] > _COST_OF_A_BODY or not _has_clear_seam(cores, pieces[one], pieces[other]):
             joined.append(unions[number])
             used.update(pairs[number])
     return joined + [piece for number, piece in enumerate(pieces) if number not in used]
+
+
+def _has_clear_seam(cores: Cores, one: Match, other: Match) -> bool:
+    """Not even their faintest pixels touch."""
+    return bool(np.abs(cores.points[one.group, None] - cores.points[other.group]).min() > 1)
 
 
 def _neighbours(cores: Cores, pieces: list[Match], chosen: list[int]) -> list[tuple[int, int]]:

@@ -17,6 +17,7 @@ _LEAST_SKY_IN_CAVE = 20
 _ROUGHNESS = 1.3
 _LEVEL_WITHIN = 2.2
 _LONGEST_CHAMFER = 8.0
+_HIGHEST_BUMP = 2.5
 _FURTHEST_CORNER = 3.0
 
 
@@ -56,6 +57,11 @@ def _straightened(ring: np.ndarray) -> Floats:
         _line(twice[start : end + 1]) for start, end in zip(starts, ends, strict=True) if end - start > 3
     ]
     lines = [line for line in lines if not _is_chamfer(line)]
+    lines = [
+        line
+        for number, line in enumerate(lines)
+        if not _is_bump(lines[number - 1], line, lines[(number + 1) % len(lines)])
+    ]
     meetings = map(_meeting, lines[-1:] + lines[:-1], lines)
     return np.array([(corner.real, corner.imag) for corners in meetings for corner in corners])
 
@@ -64,6 +70,13 @@ def _is_chamfer(line: Line) -> bool:
     """Blur rounds a corner off into a short slant."""
     step = line[1] - line[0]
     return abs(step) < _LONGEST_CHAMFER and step.real != 0 and step.imag != 0
+
+
+def _is_bump(before: Line, line: Line, after: Line) -> bool:
+    """A short, shallow break in a level edge, which is the shadow of what stands on it."""
+    heights = [end.imag for end in (*before, *after)]
+    is_shallow = all(abs(end.imag - heights[0]) <= _HIGHEST_BUMP for end in line)
+    return min(heights) == max(heights) and is_shallow and abs(line[1] - line[0]) < 2 * _LONGEST_CHAMFER
 
 
 def _meeting(before: Line, after: Line) -> list[complex]:

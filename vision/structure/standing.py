@@ -16,12 +16,15 @@ from world.scene import Scene, Shape
 
 _REACH = 0.3
 """Metres. A wider gap is real, a deeper overlap is a misreading, and no body is moved further."""
-_SINKING = 0.25
-"""Metres that a body with nothing under it would sink."""
-_SIDEWAYS_STIFFNESS = 10.0
+_SINKING = 0.1
+"""Metres that a body would sink if its support gave way."""
+_SIDEWAYS_STIFFNESS = 6.0
 """Stands in for friction."""
 _BALL_STIFFNESS = 0.1
 """Balls and pigs give way, or they would wedge their supports apart."""
+_TOUCHING = 0.15
+_CLING = 0.3
+"""Bodies that were seen touching, one above the other, are drawn together. It closes the joints of arches."""
 _CONTACT_SOFTNESS = 1e-4
 _MOST_STEPS = 20
 _PRECISION = 1e-5
@@ -87,7 +90,9 @@ def _least_energy(contacts: Contacts, places: Points, springs: Floats, wanted: F
     products = (slopes[:, :, None] * slopes[:, None, :] * (below >= 0)).reshape(-1, 36)
     size = (below.max(initial=0) + 1) * 3 * count
 
-    diagonal, goal = springs[order].ravel(), wanted[order].ravel()
+    diagonal = springs[order].ravel()
+    load = (springs * wanted)[order].ravel()
+    cling = _CLING * springs[pairs, 1].min(axis=1) * np.abs(contacts.normal.imag) * (contacts.gap < _TOUCHING)
     move, force, slack = np.zeros(3 * count), np.full(len(pairs), 0.3), np.full(len(pairs), 0.05)
     for _ in range(_MOST_STEPS):
         aim = 0.1 * (force * slack).mean() / force
@@ -96,8 +101,8 @@ def _least_energy(contacts: Contacts, places: Points, springs: Floats, wanted: F
             -1, 3 * count
         )
         bands[0] += diagonal
-        push = stiffness * (aim + slack - contacts.gap)
-        pull = diagonal * goal + np.bincount(unknowns.ravel(), (slopes * push[:, None]).ravel(), 3 * count)
+        push = stiffness * (aim + slack - contacts.gap) - cling
+        pull = load + np.bincount(unknowns.ravel(), (slopes * push[:, None]).ravel(), 3 * count)
         best = linalg.solveh_banded(bands, pull, lower=True, check_finite=False)
         gap = contacts.gap + (slopes * best[unknowns]).sum(axis=1)
         new_force = stiffness * (aim + slack - gap)
