@@ -15,7 +15,8 @@ from world.camera import Floats
 from world.scene import Scene, Shape
 
 _REACH = 0.3
-"""Metres. A wider gap is real, a deeper overlap is a misreading, and no body is moved further."""
+"""Metres. A wider gap is real, and a deeper overlap is a misreading."""
+_FURTHEST_MOVE = (_REACH, _REACH, np.pi / 4)
 _SINKING = 0.1
 """Metres that a body would sink if its support gave way."""
 _SIDEWAYS_STIFFNESS = 6.0
@@ -48,7 +49,7 @@ def make_stand(scene: Scene) -> Scene:
         wanted = seen - poses
         wanted[:, 1] -= _SINKING * _is_supported(contacts, len(seen))
         poses += _least_energy(contacts, places, springs, wanted)
-        poses[:, :2] = seen[:, :2] + np.clip(poses[:, :2] - seen[:, :2], -_REACH, _REACH)
+        poses = np.clip(poses, seen - _FURTHEST_MOVE, seen + _FURTHEST_MOVE)
     bodies = (
         replace(body, x=x, y=y, angle=angle)
         for body, (x, y, angle) in zip(scene.bodies, poses.tolist(), strict=True)
