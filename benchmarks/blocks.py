@@ -1,4 +1,4 @@
-"""How well blocks and the zoom are read: python -m benchmarks.blocks ../shared/real-game [--labels FOLDER]"""
+"""How well blocks and the zoom are read: python -m benchmarks.blocks ../shared/real-game"""
 
 import argparse
 import csv
@@ -17,6 +17,7 @@ from benchmarks.vision import milliseconds, wall
 from vision.pictures import find_pictures, load_picture
 from vision.sight import see
 from vision.structure import make_stand, read_structure
+from world.camera import GROUND_ROW
 from world.physics import Simulation
 from world.scene import SLING_SIZE, Material
 
@@ -49,7 +50,7 @@ def report_labels(data, folder):
         print(f"{labelled['picture']}: {right} of {len(labelled['blocks'])} found, {seen - right} invented")
         totals += right, seen - right, len(labelled["blocks"])
     right, invented, labels = totals
-    print(f"of {labels} labelled blocks: {right / labels:.1%} found, {invented / labels:.1%} invented")
+    print(f"of {labels} {folder.name} blocks: {right / labels:.1%} found, {invented / labels:.1%} invented")
 
 
 def report_tnt(data):
@@ -126,7 +127,7 @@ def structure_milliseconds(picture):
     pigs = [
         (*camera.to_pixels((pig.x, pig.y)), pig.width / 2 * camera.pixels_per_metre) for pig in scene.pigs
     ]
-    reading = milliseconds(read_structure, picture, camera.box_to_pixels(scene.sling), 384.5, pigs)
+    reading = milliseconds(read_structure, picture, camera.box_to_pixels(scene.sling), GROUND_ROW, pigs)
     return reading + milliseconds(make_stand, scene)
 
 
@@ -143,13 +144,11 @@ def report_speed(data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--labels", type=Path, default=Path(__file__).parent / "labels" / "tuning")
     options = parser.parse_args()
-    if not any(options.labels.glob("*.json")):
-        parser.error(f"no labels in {options.labels}")
     cv2.setNumThreads(1)
     with threadpool_limits(1):
-        report_labels(options.data, options.labels)
+        for name in ("held-out", "tuning"):
+            report_labels(options.data, Path(__file__).parent / "labels" / name)
         for report in (report_tnt, report_zoom, report_standing, report_speed):
             report(options.data)
 

@@ -19,6 +19,7 @@ from world.scene import Bird, Page
 # In seconds.
 _POLL = 0.35
 _FUSE = 3.0
+_WAIT_FOR_VIEW = 6.0
 _WAIT_FOR_STILLNESS = 12.0
 _WAIT_FOR_BIRD = 20.0
 _WAIT_FOR_WON_PAGE = 35.0
@@ -45,14 +46,14 @@ class Watcher:
     async def wait_for_rest(self, fired: Bird | None = None) -> Rest:
         """Returns when the level has ended, the next bird can be fired, or patience has run out."""
         # A black bird lies still while its fuse burns.
-        rest = await self._watch(quiet_seconds=_FUSE if fired is Bird.BLACK else 0)
+        rest = await self._watch(_FUSE if fired is Bird.BLACK else 0, _WAIT_FOR_VIEW)
         if rest.state is m.GameState.PLAYING and rest.sight.problem:
             self._emit(Failed(f"zooming out: {rest.sight.problem}"))
             await self._connection.ask(m.ZoomOut())
-            return await self._watch(quiet_seconds=0)
+            return await self._watch(0, _WAIT_FOR_WON_PAGE)
         return rest
 
-    async def _watch(self, quiet_seconds: float) -> Rest:
+    async def _watch(self, quiet_seconds: float, wait_for_view: float) -> Rest:
         start = last_motion = self._clock.now()
         previous: Glance | None = None
         running_score, has_rested = None, False
@@ -65,13 +66,12 @@ class Watcher:
             look = await self._read(glance, picture, Glance(Page.OTHER))
             still = previous is not None and is_still(previous, look)
             if look.page is Page.PLAYING and look.score is not None and (look.pigs or not has_rested):
-                running_score, has_rested = look.score, still and not look.pigs
-            is_ready = look.loaded and look.pigs > 0
+                running_score, has_rested = look.score, still and not (look.pigs or look.problem)
+            is_ready = look.loaded and look.pigs > 0 and not look.problem
             now = self._clock.now()
             last_motion = last_motion if still else now
-            if (is_ready and now - last_motion > quiet_seconds) or now - start > _patience(
-                look
-            ) + quiet_seconds:
+            patience = wait_for_view if look.problem else _patience(look) + quiet_seconds
+            if (is_ready and now - last_motion > quiet_seconds) or now - start > patience:
                 break
             previous = look
             await self._clock.sleep(_POLL)

@@ -22,7 +22,7 @@ from vision.pictures import load_picture
 from vision.sling import pivot_of
 from vision.spotter import BIRDS, REACH, WEIGHTS_FILE, Layers, activations, likely_spots, patches_at
 from vision.tints import tints_of
-from world.camera import Camera, Floats, Picture, PixelBox
+from world.camera import GROUND_ROW, Camera, Floats, Picture, PixelBox
 from world.catalogue import FORMS
 from world.scene import Bird, Material, Page, Scene
 
@@ -81,7 +81,7 @@ def real_pictures(data: Path) -> Iterator[tuple[Picture, list[Label]]]:
 
 def arena_pictures(rng: np.random.Generator) -> Iterator[tuple[Picture, list[Label]]]:
     """Scattered bodies and birds, and a sling that is empty one time in six."""
-    camera = Camera(10.8, 187.0, 384.5)
+    camera = Camera(10.8, 187.0, GROUND_ROW)
     kinds = [(form, material) for form in FORMS.values() for material in form.strength]
     kinds.append((FORMS["small ball"], Material.PROP))
     for number in range(24):

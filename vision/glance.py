@@ -38,6 +38,8 @@ class Glance:
     pigs: int = 0
     loaded: bool = False
     """Whether a bird sits on the sling."""
+    problem: str | None = None
+    """Why the count of pigs cannot be trusted."""
     snapshot: _Snapshot | None = field(default=None, repr=False, compare=False)
     """What `is_still` compares."""
 
@@ -49,7 +51,7 @@ def glance(picture: Picture) -> Glance:
     view = view_of(picture)
     snouts = find_snouts(view.tints, rough_scale(view.sling) if view.sling else _USUAL_SCALE)
     loaded = view.sling is not None and bird_on_sling(picture, view.sling) is not None
-    return Glance(page, score, len(snouts), loaded, _Snapshot(picture.copy(), view, snouts))
+    return Glance(page, score, len(snouts), loaded, view.problem, _Snapshot(picture.copy(), view, snouts))
 
 
 def is_still(before: Glance, after: Glance) -> bool:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 SCREEN_WIDTH, SCREEN_HEIGHT = 840, 480
+GROUND_ROW = 384.5
+"""Where the game shows the ground whenever it is fully zoomed out."""
 
 Floats = NDArray[np.float64]
 Picture = NDArray[np.uint8]

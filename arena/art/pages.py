@@ -9,11 +9,11 @@ from arena.art.birds import draw_bird
 from arena.art.bodies import draw_body
 from arena.art.brush import box, whole
 from arena.art.digits import draw_number
-from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Camera, Picture
+from world.camera import GROUND_ROW, SCREEN_HEIGHT, SCREEN_WIDTH, Camera, Picture
 from world.catalogue import FORMS
 from world.scene import Bird, Material
 
-_MIDDLE, _GROUND_Y = SCREEN_WIDTH // 2, 384.5
+_MIDDLE = SCREEN_WIDTH // 2
 
 
 def draw_won(score: int) -> Picture:
@@ -33,7 +33,7 @@ def draw_lost() -> Picture:
 
 
 def draw_menu() -> Picture:
-    picture = landscape(_GROUND_Y).copy()
+    picture = landscape(GROUND_ROW).copy()
     _write(picture, "fowlplay", 230, 2.5, palette.GROUND)
     for place, bird in enumerate(Bird):
         draw_bird(picture, bird, _MIDDLE + 24 * (place - 2), 270)
@@ -41,7 +41,7 @@ def draw_menu() -> Picture:
 
 
 def _end_page(title: str) -> Picture:
-    picture = landscape(_GROUND_Y) // 5 * 2
+    picture = landscape(GROUND_ROW) // 5 * 2
     box(picture, _MIDDLE - 128, 0, 256, SCREEN_HEIGHT, palette.BLACK)
     _write(picture, title, 95, 1.0, palette.WHITE)
     return picture

@@ -12,11 +12,11 @@ from numpy.random import Generator
 from arena.art import draw_play
 from arena.art.birds import draw_bird
 from lab.fit_structure.piles import Placed, pile
-from lab.fit_structure.samples import GROUND_Y, read_picture, real_samples
+from lab.fit_structure.samples import read_picture, real_samples
 from lab.fit_structure.sprites import Sprite, depth_map, painted, painted_prop, placement
 from vision.structure.colours import Colours
 from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values
-from world.camera import SCREEN_WIDTH, Box, Camera, Picture
+from world.camera import GROUND_ROW, SCREEN_WIDTH, Box, Camera, Picture
 from world.catalogue import FORMS, Form
 from world.scene import Bird, Body, Material, Scene, Shape
 
@@ -153,8 +153,8 @@ class Teacher:
 
     def _draw_ours(self, placed: list[Placed], camera: Camera, tilt: float) -> Picture:
         left, top = int(self._random.integers(230, 480)), int(self._random.integers(60, 273))
-        whole = Camera(camera.pixels_per_metre, camera.origin_x + left, GROUND_Y)
-        lift = (GROUND_Y - camera.ground_y - top) / camera.pixels_per_metre
+        whole = Camera(camera.pixels_per_metre, camera.origin_x + left, GROUND_ROW)
+        lift = (GROUND_ROW - camera.ground_y - top) / camera.pixels_per_metre
         bodies = tuple(replace(body, y=body.y + lift) for _, body in placed)
         hills = () if tilt else (((-9, 0), (30, 0), (30, lift), (-9, lift)),)
         scene = Scene(whole, Box(-20, 5, 1.4, 5), (Bird.RED,), bodies, hills)

@@ -14,12 +14,10 @@ import numpy as np
 from lab.fit_structure.sprites import Sprite, cut_out
 from vision.structure.network import Kind
 from vision.structure.zoom import zoom_from_ground
-from world.camera import Picture
+from world.camera import GROUND_ROW, Picture
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.scene import Body, Material, Shape
-
-GROUND_Y = 384.5
 
 # The right half of a carved column, as shares of its width and height.
 _COLUMN = ((0.3, -0.5), (0.3, -0.28), (0.21, -0.25), (0.21, 0.22), (0.5, 0.25), (0.5, 0.36), (0.45, 0.5))
@@ -54,7 +52,7 @@ def real_samples(recordings: Path) -> Iterator[Sample]:
 
 @cache
 def _zoom(path: Path) -> float:
-    zoom = zoom_from_ground(read_picture(path), GROUND_Y, guess=11.0, tolerance=0.2)
+    zoom = zoom_from_ground(read_picture(path), GROUND_ROW, guess=11.0, tolerance=0.2)
     if zoom is None:
         raise InputError(f"{path} does not show the real game's ground")
     return zoom

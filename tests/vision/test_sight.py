@@ -91,8 +91,8 @@ def zoomed_in(picture):
     return cv2.resize(picture[180:420, 100:520], (840, 480))
 
 
-def covered(picture):
-    return cv2.rectangle(picture, (380, 200), (600, 370), (240, 240, 240), cv2.FILLED)
+def covered(colour):
+    return lambda picture: cv2.rectangle(picture, (380, 200), (600, 370), colour, cv2.FILLED)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,10 @@ def covered(picture):
         (zoomed_in, "zoomed in"),
         (lambda picture: np.roll(picture, -150, axis=1), "panned"),
         (lambda picture: np.roll(picture, -250, axis=1), "no sling"),
-        (covered, "covers"),
+        *(
+            (covered(it), "covers")
+            for it in [(240, 240, 240), (250, 240, 200), (40, 44, 52), (128, 128, 128), (200, 0, 0)]
+        ),
     ],
 )
 def test_a_spoilt_view_is_named_and_not_guessed_at(real, spoil, problem):
@@ -111,6 +114,7 @@ def test_a_spoilt_view_is_named_and_not_guessed_at(real, spoil, problem):
     sight = see(spoilt)
     assert (sight.page, sight.scene) == (Page.PLAYING, None)
     assert problem in sight.problem
+    assert glance(spoilt).problem == sight.problem
 
 
 @pytest.mark.parametrize("seed", range(12))

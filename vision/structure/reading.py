@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.sling import rough_scale
 from vision.structure.colours import Colours, Mask
 from vision.structure.cores import Cores
 from vision.structure.forms import WORST_MISFIT, Match, match
@@ -14,7 +15,7 @@ from vision.structure.network import Cells, Kind, forward, trained_layers
 from vision.structure.oddities import as_outline, odd_body, platform
 from vision.structure.zoom import zoom_from_blocks, zoom_from_ground
 from world.camera import SCREEN_HEIGHT, Camera, Floats, Picture, PixelBox
-from world.scene import SLING_SIZE, Body, Material, Outline, Shape
+from world.scene import Body, Material, Outline, Shape
 
 Disc = tuple[float, float, float]
 """x, y and radius in pixels."""
@@ -49,7 +50,7 @@ def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Seq
     cells = Cells(_without_controls(colours.attention()))
     cores = Cores(cells, forward(trained_layers(), cells, cells.patches(above)))
 
-    guess = float(np.clip((sling.width + sling.height) / SLING_SIZE, *_ZOOMS))
+    guess = float(np.clip(rough_scale(sling), *_ZOOMS))
     if zoom := zoom_from_ground(picture, ground_y, guess, _SLING_TOLERANCE):
         matches = first_matches(cores, zoom)
         ground_y -= _TURF
