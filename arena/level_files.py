@@ -7,6 +7,7 @@ from typing import Literal
 
 import pydantic
 
+from world.camera import GROUND_ROW
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in
@@ -40,8 +41,8 @@ def _faults(scene: Scene) -> Iterator[str]:
         yield f"a level has at most {MAX_BODIES} bodies"
     camera, sling = scene.camera, scene.camera.box_to_pixels(scene.sling)
     # Agents know only the game's zoomed-out view.
-    if not 8 <= camera.pixels_per_metre <= 15 or abs(camera.ground_y - 384.5) > 1:
-        yield "the camera needs 8 to 15 pixels a metre, and the ground at row 384.5"
+    if not 8 <= camera.pixels_per_metre <= 15 or abs(camera.ground_y - GROUND_ROW) > 1:
+        yield f"the camera needs 8 to 15 pixels a metre, and the ground at row {GROUND_ROW}"
     if not (
         50 <= sling.x <= 420
         and 100 <= sling.y <= 350

@@ -10,6 +10,7 @@ from protocol.clock import Clock
 from protocol.messages import Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics
+from world.flight import LONGEST_TAP
 
 # Seconds, as measured on ABServer 1.32.
 _LOOK = 0.02
@@ -22,7 +23,6 @@ _CLICK = 1.0
 _LOAD = {GameState.LEVEL_SELECTION: 4.1, GameState.PLAYING: 5.7, GameState.LOST: 4.65, GameState.WON: 4.65}
 _NEXT_LEVEL_EXTRA = 1.2
 _RESTART = {GameState.LEVEL_SELECTION: 6.05, GameState.PLAYING: 7.1, GameState.LOST: 8.1, GameState.WON: 8.05}
-_LONGEST_TAP = 60.0
 
 
 class Seat:
@@ -63,7 +63,7 @@ class Seat:
                 await self._wait(start + number * _SEQUENCE_GAP - self._clock.now())
                 game.drag(drag)
                 if drag.tap_ms > 0:
-                    await self._wait(min(drag.tap_ms / 1000, _LONGEST_TAP))
+                    await self._wait(min(drag.tap_ms / 1000, LONGEST_TAP) + self._physics.flight.tap_delay)
                     game.tap()
         if safe:
             await self._wait(_SAFE_WAIT)

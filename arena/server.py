@@ -12,8 +12,8 @@ from protocol import messages as m
 from protocol.clock import Clock, SkippingClock
 from protocol.replies import TIME_UP, encode_reply
 from protocol.requests import decode_request, request_size
-from world.constants import Physics
 from world.errors import InputError
+from world.tuning import shipped_physics, varied
 
 _QUALIFYING_ROUND = 1
 
@@ -35,7 +35,7 @@ class Arena:
         self._levels, self._new_clock = levels, new_clock
         self._match = m.Match(_QUALIFYING_ROUND, minutes, len(levels))
         self._chance = random.Random(None if seed is None else f"arena {seed}")
-        self._physics = Physics().varied(self._chance)
+        self._physics = varied(shipped_physics(), self._chance)
         self._seats: dict[int, Seat] = {}
         self._connections: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
 

@@ -4,8 +4,8 @@ import math
 import statistics
 import sys
 from pathlib import Path
-from time import perf_counter
 
+from benchmarks.vision import milliseconds
 from client.agent import Turn
 from client.agents.ber import BerAgent
 from client.aiming import drag_for
@@ -13,17 +13,6 @@ from lab.building import Site
 from vision.pictures import find_pictures, load_picture
 from vision.sight import see
 from world.scene import Bird, Material
-
-REPEATS = 7
-
-
-def milliseconds(job):
-    times = []
-    for _ in range(REPEATS):
-        start = perf_counter()
-        job()
-        times.append(1000 * (perf_counter() - start))
-    return statistics.median(times)
 
 
 def wall(columns, rows):
@@ -49,8 +38,8 @@ def main(paths):
     for path in find_pictures(paths):
         picture = load_picture(path)
         if scene := see(picture).scene:
-            whole = milliseconds(lambda picture=picture: shoot(see(picture).scene))
-            rows.append((whole, milliseconds(lambda scene=scene: shoot(scene)), len(scene.bodies), path))
+            whole = milliseconds(lambda it: shoot(see(it).scene), picture)
+            rows.append((whole, milliseconds(shoot, scene), len(scene.bodies), path))
     print(f"median of {len(rows)} pictures: {statistics.median(row[0] for row in rows):.0f} ms")
     for name, (whole, thinking, bodies, path) in (
         ("slowest", max(rows)),
@@ -59,7 +48,7 @@ def main(paths):
         print(f"{name}: {whole:.0f} ms, {thinking:.0f} ms of it after vision; {bodies} bodies in {path}")
     for columns, height in ((5, 2), (10, 7), (20, 15)):
         scene = wall(columns, height)
-        thinking = milliseconds(lambda scene=scene: shoot(scene))
+        thinking = milliseconds(shoot, scene)
         print(f"scene to shot, {columns * height} blocks: {thinking:.0f} ms")
 
 

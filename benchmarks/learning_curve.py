@@ -13,9 +13,9 @@ from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.generating import random_scene
 from lab.practice import attempt_level
-from lab.training import train
+from lab.training import train_locally
 from learner.ensemble import Ensemble
-from world.constants import Physics
+from world.tuning import shipped_physics, varied
 
 CHECKPOINTS = [0, 100, 300, 1000, 3000, 10000]
 TEST_LEVELS = 400
@@ -25,7 +25,7 @@ def measure(name, agent):
     """The mean score of one attempt at each level, and its standard error."""
     chance = random.Random("test levels")
     attempts = [
-        attempt_level(agent, random_scene(chance), Physics().varied(chance), learns=False)
+        attempt_level(agent, random_scene(chance), varied(shipped_physics(), chance), learns=False)
         for _ in range(TEST_LEVELS)
     ]
     scores = [attempt.score for attempt in attempts]
@@ -41,7 +41,7 @@ def main(out):
     naive, naive_error = measure("naive", NaiveAgent(1))
     ensemble, curve = Ensemble(), []
     for shots in CHECKPOINTS:
-        train(ensemble, local_shots=shots - ensemble.shots, seed=shots)
+        train_locally(ensemble, shipped_physics(), max(0, shots - ensemble.shots), seed=shots)
         curve.append(measure(f"ber after {shots} shots", BerAgent(ensemble)))
     figure = Figure(figsize=(6, 3.4), layout="constrained")
     axes = figure.subplots()

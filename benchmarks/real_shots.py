@@ -1,6 +1,6 @@
-"""`ber` on the real shots, each level predicted by weights that have not seen it.
+"""The real shots, each level predicted with constants and weights that were fitted on other levels only.
 
-python -m benchmarks.real_shots ../shared [--local-shots N]
+python -m benchmarks.real_shots ../shared [--keep FOLDER] [--local-shots N]
 """
 
 import argparse
@@ -9,44 +9,106 @@ import csv
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from lab.predicting import trace_shots
+import numpy as np
+
+from lab import predicting, training
 from lab.recorded_shots import read_shots
-from lab.training import train
+from lab.seen_shots import see_shots
+from lab.workers import Mapper
+from learner.correction import Correction
 from learner.ensemble import Ensemble
+from world.constants import Physics
+from world.scene import Page
+from world.tuning import load_physics, save_physics
+
+# Each fold has levels with red, blue and yellow first birds, as far as there are any.
+FOLDS = [{1, 5, 10, 13, 16}, {2, 6, 11, 18, 19}, {3, 8, 14, 21}]
 
 
-def held_out_answers(traced, levels, start):
-    for level in set(levels):
-        ensemble = copy.deepcopy(start)
-        for shot, its_level in zip(traced, levels, strict=True):
-            if its_level != level and (lesson := shot.lesson()):
-                ensemble.learn(lesson)
-        ensemble.fit_precisions()
-        for row, (shot, its_level) in enumerate(zip(traced, levels, strict=True), 1):
-            if its_level == level:
-                yield {"row": row, "points": shot.expected_points(ensemble), "path": shot.path}
+def simulation_answers(known, unknown, mapper, kept, options):
+    if not kept.exists():
+        start = load_physics(options.start / kept.name) if options.start else Physics()
+        save_physics(training.fit_physics(start, known, mapper, options.generations, seed=1), kept)
+    physics, correction = load_physics(kept), Correction()
+    training.teach_correction(correction, physics, known, mapper)
+    correction.fit_precisions()
+    simulated = predicting.simulate(unknown, physics, mapper, options.rollouts)
+    return [
+        predicting.predict_by_simulation(*both, physics, correction)
+        for both in zip(unknown, simulated, strict=True)
+    ]
 
 
-def score(shared, answers):
+def ber_answers(known, unknown, start):
+    ensemble = copy.deepcopy(start)
+    for lesson in filter(None, map(training.lesson_of, known)):
+        ensemble.learn(lesson)
+    ensemble.fit_precisions()
+    return [predicting.predict_by_ber(seen, ensemble) for seen in unknown]
+
+
+def report(name, answers, shared):
     command = [sys.executable, shared / "tools/score.py", "shots", shared / "real-game"]
-    return subprocess.check_output(command, input="\n".join(map(json.dumps, answers)), text=True).strip()
+    lines = "\n".join(json.dumps({"row": row} | answer) for row, answer in answers.items())
+    figures = json.loads(subprocess.check_output(command, input=lines, text=True))
+    figures["rho_by_fold"] = [
+        round(np.mean([figures["rho_by_level"][str(it)] for it in fold]), 2) for fold in FOLDS
+    ]
+    print(f"{name}: {json.dumps(figures)}", flush=True)
+
+
+def report_kills(answers, shots):
+    chances, kills = [], []
+    for row, answer in answers.items():
+        scene, after = shots[row].scene, shots[row].after
+        if after.scene or after.page is Page.WON:
+            chances.append(answer["kill_chance"])
+            kills.append(after.page is Page.WON or len(after.scene.pigs) < len(scene.pigs))
+    bins = np.digitize(chances, [0.1, 0.3, 0.5, 0.7, 0.9])
+    for inside in (bins == number for number in np.unique(bins)):
+        predicted, real = np.mean(chances, where=inside), np.mean(kills, where=inside)
+        print(f"{inside.sum()} shots: a kill predicted for {predicted:.0%}, seen for {real:.0%}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--local-shots", type=int, default=20000)
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for each fold's physics, which is reused if there"
+    )
+    parser.add_argument("--start", type=Path, help="a folder kept by another run, to fit on from")
+    parser.add_argument("--generations", type=int, default=40)
+    parser.add_argument("--rollouts", type=int, default=predicting.ROLLOUTS)
+    parser.add_argument("--local-shots", type=int, default=0, help="for ber, before the real ones")
     options = parser.parse_args()
     table = options.shared / "real-game/shots.csv"
-    levels = [row["level"] for row in csv.DictReader(table.read_text().splitlines())]
-    traced = list(trace_shots(read_shots(table)))
-    print("real shots only:", score(options.shared, held_out_answers(traced, levels, Ensemble())), flush=True)
-    if options.local_shots:
-        practised = Ensemble()
-        train(practised, local_shots=options.local_shots, seed=1)
-        print("with local play:", score(options.shared, held_out_answers(traced, levels, practised)))
+    levels = dict(enumerate((int(row["level"]) for row in csv.DictReader(table.read_text().splitlines())), 1))
+    simulation, ber = {}, {}
+    with Mapper() as mapper, tempfile.TemporaryDirectory() as scratch:
+        seen = enumerate(see_shots(read_shots(table), mapper, with_after=True), 1)
+        shots = {row: shot for row, shot in seen if shot}
+        for number, fold in enumerate(FOLDS, 1):
+            rows = [row for row in shots if levels[row] in fold]
+            known, unknown = (
+                [shots[row] for row in shots if levels[row] not in fold],
+                [shots[row] for row in rows],
+            )
+            kept = (options.keep or Path(scratch)) / f"fold{number}.json"
+            simulation |= zip(rows, simulation_answers(known, unknown, mapper, kept, options), strict=True)
+            practised = Ensemble()
+            training.train_locally(practised, load_physics(kept), options.local_shots, seed=1)
+            ber |= zip(rows, ber_answers(known, unknown, practised), strict=True)
+    report("simulation with the ensemble's correction", simulation, options.shared)
+    report(
+        "simulation alone",
+        {row: it | {"points": it["simulated_points"]} for row, it in simulation.items()},
+        options.shared,
+    )
+    report("ber", ber, options.shared)
+    report_kills(simulation, shots)
 
 
 if __name__ == "__main__":

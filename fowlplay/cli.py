@@ -21,13 +21,14 @@ app = typer.Typer(
 )
 
 AgentName = Annotated[str, Option("--agent", help="naive, ber, FILE.py:Class or module:Class.")]
+Aim = Annotated[Literal["official", "fitted"], Option(help="How naive and ber aim.")]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object a line.")]
 Levels = Annotated[str, Option(help="A level file, a folder of them or a bundled set.")]
 Minutes = Annotated[int, Option(min=1, max=MAX_MINUTES, help="The round's length in game time.")]
 Out = Annotated[Path | None, Option(help="Draw on each picture and save it in this folder.")]
 Record = Annotated[Path | None, Option(help="Keep the round's pictures and decisions in this folder.")]
 SafeShots = Annotated[bool, Option("--safe-shots", help="Let the server wait 15 s after each shot.")]
-Seed = Annotated[int | None, Option(help="Fixes all that is left to chance.")]
+Seed = Annotated[int | None, Option(min=0, max=2**31 - 1, help="Fixes all that is left to chance.")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Log every event.")]
 
 _LOOPBACK, _DEFAULT_AGENT, _DEFAULT_LEVELS = "127.0.0.1", "ber", "starter"
@@ -39,6 +40,7 @@ def play(
     port: Annotated[int, Option(min=1, max=65535)] = PORT,
     team: Annotated[int, Option(min=0, max=2**31 - 1, help="The team's number.")] = DEFAULT_TEAM,
     agent: AgentName = _DEFAULT_AGENT,
+    aim: Aim = "official",
     record: Record = None,
     safe_shots: SafeShots = False,
     as_json: AsJson = False,
@@ -47,7 +49,7 @@ def play(
     """Play a round on an AIBirds server."""
     from fowlplay.commands import rounds
 
-    rounds.play(host, port, team, agent, record, safe_shots, as_json, verbose)
+    rounds.play(host, port, team, agent, aim, record, safe_shots, as_json, verbose)
 
 
 @app.command()
@@ -55,6 +57,7 @@ def qualify(
     levels: Levels = _DEFAULT_LEVELS,
     minutes: Minutes = 30,
     agent: AgentName = _DEFAULT_AGENT,
+    aim: Aim = "official",
     seed: Seed = None,
     record: Record = None,
     safe_shots: SafeShots = False,
@@ -64,7 +67,7 @@ def qualify(
     """Start the arena and play a round on it."""
     from fowlplay.commands import rounds
 
-    rounds.qualify(levels, minutes, agent, seed, record, safe_shots, as_json, verbose)
+    rounds.qualify(levels, minutes, agent, aim, seed, record, safe_shots, as_json, verbose)
 
 
 @app.command()
@@ -85,6 +88,7 @@ def serve(
 def replay(
     paths: Annotated[list[Path], Argument(help="Recordings, screenshots or folders of them.")],
     agent: AgentName = _DEFAULT_AGENT,
+    aim: Aim = "official",
     seed: Seed = None,
     out: Out = None,
     as_json: AsJson = False,
@@ -92,7 +96,7 @@ def replay(
     """Show what an agent would do in each picture."""
     from fowlplay.commands import pictures
 
-    pictures.replay(paths, agent, seed, out, as_json)
+    pictures.replay(paths, agent, aim, seed, out, as_json)
 
 
 @app.command()
@@ -110,34 +114,45 @@ def see(
 @app.command()
 def predict(
     shots: Annotated[Path, Argument(help="A CSV table with before, x, y, dx, dy and tap_ms.")],
-    model: Annotated[Literal["ber"], Option(help="What predicts.")] = "ber",
-    weights: Annotated[Path | None, Option(help="A file from `train`, in place of the team's own.")] = None,
+    model: Annotated[Literal["simulation", "ber"], Option(help="What predicts.")] = "simulation",
+    rollouts: Annotated[
+        int | None, Option(min=1, max=10_000, help="Simulations a shot.  [default: 24]")
+    ] = None,
+    seed: Annotated[int, Option(help="Fixes the simulations' luck.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Predict the points and the path of each listed shot."""
     from fowlplay.commands import learning
 
-    learning.predict(shots, weights, as_json)
+    learning.predict(shots, model, rollouts, seed, as_json)
 
 
 @app.command()
 def train(
     sources: Annotated[
-        list[Path] | None, Option("--from", help="A recording, or a CSV table of shots.")
+        list[Path] | None,
+        Option("--from", help="A recording, a CSV table of shots, or a folder of screenshots."),
     ] = None,
     more_sources: Annotated[list[Path] | None, Argument(metavar="[MORE]...", help="Further ones.")] = None,
     local_shots: Annotated[
         int | None, Option(min=0, help="Shots of local play.  [default: 2000, or 0 with --from]")
     ] = None,
+    generations: Annotated[
+        int | None, Option(min=0, help="Of the fit of collisions.  [default: by the shots, up to 40]")
+    ] = None,
     blank: Annotated[bool, Option("--blank", help="Start from nothing; needs --out.")] = False,
     seed: Seed = None,
-    out: Annotated[Path | None, Option(help="Where the weights go.  [default: the data folder]")] = None,
+    out: Annotated[
+        Path | None, Option(help="A folder for the weights and physics.  [default: the data folder]")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Teach the ensemble from recorded shots and local play."""
+    """Fit the physics and the weights to recorded shots and local play."""
     from fowlplay.commands import learning
 
-    learning.train([*(sources or []), *(more_sources or [])], local_shots, blank, seed, out, as_json)
+    learning.train(
+        [*(sources or []), *(more_sources or [])], local_shots, generations, blank, seed, out, as_json
+    )
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from client.agents.naive import NaiveAgent
 from client.playing import play
 from client.result import LevelResult, Result
 from lab.qualifying import qualify
+from planner.fitted_aim import FittedAim
 from planner.plain import plain_shot
 from planner.targets import Candidate, Targets
 from planner.trajectory import Trajectories
@@ -15,6 +16,8 @@ from vision.sight import Sight, see
 from world.camera import Camera
 from world.errors import InputError
 from world.flight import Shot
+from world.forecast import Forecast, WorldModel
+from world.layout import Layout
 from world.scene import Bird, Body, Material, Page, Scene, Shape
 
 __all__ = [
@@ -27,7 +30,10 @@ __all__ = [
     "Camera",
     "Candidate",
     "Decision",
+    "FittedAim",
+    "Forecast",
     "InputError",
+    "Layout",
     "LevelResult",
     "Material",
     "NaiveAgent",
@@ -48,6 +54,7 @@ __all__ = [
     "TimeUp",
     "Trajectories",
     "Turn",
+    "WorldModel",
     "load_picture",
     "plain_shot",
     "play",

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from world.camera import Camera, PixelBox
+from world.camera import GROUND_ROW, Camera, PixelBox
 from world.catalogue import FORMS
 from world.scene import SLING_SIZE, Bird, Body, Material, Outline, Scene
 
 _SLING = PixelBox(180, 326, 15, 57)
-_CAMERA = Camera((_SLING.width + _SLING.height) / SLING_SIZE, origin_x=187.0, ground_y=384.5)
+_CAMERA = Camera((_SLING.width + _SLING.height) / SLING_SIZE, origin_x=187.0, ground_y=GROUND_ROW)
 
 
 class Site:

@@ -5,11 +5,32 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from client.agent import Agent, Attempt, Outcome, Turn, decide
+from client.agent import Agent, Attempt, Decision, Outcome, Turn, decide
+from client.agents.ber import BerAgent
 from lab.generating import random_scene
+from learner.ensemble import Ensemble
 from world.constants import POINTS_PER_UNUSED_BIRD, Physics
 from world.physics import Simulation
 from world.scene import Scene
+from world.tuning import varied
+
+_EXPLORING = 0.1
+
+
+class Explorer(BerAgent):
+    """Now and then shoots at the kind that it knows least, which UCB drops after a poor start."""
+
+    def __init__(self, ensemble: Ensemble, chance: random.Random) -> None:
+        super().__init__(ensemble)
+        self._chance = chance
+
+    def shoot(self, turn: Turn) -> Decision:
+        decision = super().shoot(turn)
+        if not decision.options or self._chance.random() > _EXPLORING:
+            return decision
+        options = self._chance.sample(decision.options, len(decision.options))
+        chosen = min(options, key=lambda it: self.ensemble.regressors[turn.bird, it.candidate.kind].count)
+        return replace(decision, shot=chosen.candidate.shot, chosen=chosen)
 
 
 def attempt_level(agent: Agent, scene: Scene, physics: Physics, learns: bool = True) -> Attempt:
@@ -27,8 +48,9 @@ def attempt_level(agent: Agent, scene: Scene, physics: Physics, learns: bool = T
     return Attempt(shots, not scene.pigs, score)
 
 
-def practise(agent: Agent, seed: int | None) -> Iterator[Attempt]:
+def practise(ensemble: Ensemble, physics: Physics, seed: int | None) -> Iterator[Attempt]:
     """Without end, each attempt on a new level under new physics."""
     chance = random.Random(seed)
+    agent = Explorer(ensemble, chance)
     while True:
-        yield attempt_level(agent, random_scene(chance), Physics().varied(chance))
+        yield attempt_level(agent, random_scene(chance), varied(physics, chance))

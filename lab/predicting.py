@@ -1,64 +1,56 @@
-"""Recorded shots as the ensemble sees them: to predict their points, or to learn from them."""
+"""What recorded shots would do, by `ber`'s ensemble or by simulation."""
 
 import functools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
-from lab.recorded_shots import RecordedShot
-from learner.ensemble import Ensemble, Lesson
-from planner.targets import Candidate, Targets
-from vision.pictures import load_picture
-from vision.sight import see
-from world.flight import shot_from_release
-from world.scene import Bird, Scene
+from lab.seen_shots import SeenShot
+from lab.workers import Mapper
+from learner.correction import Correction, SimulatedShot
+from learner.ensemble import Ensemble
+from planner.fitted_aim import FittedAim
+from planner.targets import Targets
+from world.camera import Floats
+from world.constants import Physics
+from world.flight import path_of
+from world.forecast import WorldModel
+from world.layout import Layout
 
-_PICTURES_KEPT = 64
+Prediction = dict[str, object]
 
-
-@dataclass(frozen=True, slots=True)
-class TracedShot:
-    recorded: RecordedShot
-    path: list[list[float]]
-    """In pixels; empty if the picture shows no bird on a sling."""
-    bird: Bird | None = None
-    target: Candidate | None = None
-
-    def lesson(self) -> Lesson | None:
-        aimed_at = self.recorded.aimed_at
-        if aimed_at is None and self.target:
-            aimed_at = self.target.kind, self.target.features
-        if self.bird is None or aimed_at is None or self.recorded.points is None:
-            return None
-        return Lesson(self.bird, *aimed_at, self.recorded.points, self.recorded.id)
-
-    def expected_points(self, ensemble: Ensemble) -> int | None:
-        """0 for a shot that meets nothing."""
-        if self.bird is None:
-            return None
-        return max(0, round(ensemble.expected_points(self.bird, [self.target])[0])) if self.target else 0
+ROLLOUTS = 24
 
 
-def trace_shots(shots: Iterable[RecordedShot]) -> Iterator[TracedShot]:
-    look_at = functools.lru_cache(_PICTURES_KEPT)(_look_at)
-    for recorded in shots:
-        seen = look_at(recorded.picture)
-        if seen is None:
-            yield TracedShot(recorded, [])
-            continue
-        (scene, targets), drag = seen, recorded.drag
-        shot = shot_from_release(scene, (drag.x + drag.dx, drag.y + drag.dy), drag.tap_ms / 1000)
-        if shot is None:
-            yield TracedShot(recorded, [], scene.bird)
-        else:
-            yield TracedShot(
-                recorded,
-                targets.flight(shot.angle).round(1).tolist(),
-                scene.bird,
-                targets.target_of(shot, scene.birds[0]),
-            )
+def predict_by_ber(seen: SeenShot, ensemble: Ensemble) -> Prediction:
+    targets = Targets(seen.scene)
+    target = targets.target_of(seen.shot, seen.bird)
+    points = max(0, round(ensemble.expected_points(seen.bird, [target])[0])) if target else 0
+    return {"points": points, "path": _pixels(targets.flight(seen.shot.angle))}
 
 
-def _look_at(picture: Path) -> tuple[Scene, Targets] | None:
-    scene = see(load_picture(picture)).scene
-    return (scene, Targets(scene)) if scene and scene.bird else None
+def predict_by_simulation(
+    seen: SeenShot, simulated: SimulatedShot, physics: Physics, correction: Correction
+) -> Prediction:
+    estimate, forecast = correction.estimate(simulated), asdict(simulated.forecast)
+    path = seen.scene.camera.to_pixels(path_of(seen.scene.pivot, seen.bird, seen.shot, physics.flight))
+    prediction: Prediction = {"points": round(estimate.points), "spread": round(estimate.spread)}
+    prediction |= {"simulated_points": round(forecast["points"])}
+    prediction |= {name: round(forecast[name], 3) for name in ("pigs_left", "kill_chance", "clear_chance")}
+    return prediction | {"path": _pixels(path)}
+
+
+def simulate(
+    shots: Sequence[SeenShot], physics: Physics, mapper: Mapper, rollouts: int = ROLLOUTS, seed: int = 0
+) -> Iterator[SimulatedShot]:
+    return mapper(functools.partial(_simulate, WorldModel(physics), rollouts, seed), shots, "shots")
+
+
+def _simulate(model: WorldModel, rollouts: int, seed: int, seen: SeenShot) -> SimulatedShot:
+    target = Targets(seen.scene, FittedAim(seen.scene, model.physics.flight)).target_of(seen.shot, seen.bird)
+    return SimulatedShot(
+        seen.bird, model.forecast(Layout(seen.scene), seen.bird, seen.shot, rollouts, seed), target
+    )
+
+
+def _pixels(path: Floats) -> object:
+    return path.round(1).tolist()

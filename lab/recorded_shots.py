@@ -32,6 +32,7 @@ class RecordedShot:
     id: str = ""
     aimed_at: tuple[Kind, Features] | None = None
     """Where a recording says so."""
+    after: Path | None = None
 
 
 class _Row(pydantic.BaseModel):
@@ -42,10 +43,12 @@ class _Row(pydantic.BaseModel):
     dy: _Whole
     tap_ms: Annotated[int, pydantic.Field(ge=0, le=60_000)]
     points: _Points | None = None
+    after: str | None = None
 
     def shot(self, folder: Path, shot_id: str) -> RecordedShot:
         drag = Drag(self.x, self.y, self.dx, self.dy, self.tap_ms)
-        return RecordedShot(folder / self.before.replace("\\", "/"), drag, self.points, shot_id)
+        before, after = (folder / name.replace("\\", "/") for name in (self.before, self.after or ""))
+        return RecordedShot(before, drag, self.points, shot_id, after=after if self.after else None)
 
 
 class _Option(pydantic.BaseModel, allow_inf_nan=False):
@@ -95,18 +98,18 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
         if len(row) > len(names):
             raise InputError(f"{path}: row {number} has more cells than the first line has names")
         checked = _checked(_Row, cells, f"{path}: row {number}")
-        facts = checked.model_dump_json()
+        facts = checked.model_dump_json(exclude={"after"})
         repeats[facts] += 1  # the same shot played twice is two shots
         yield checked.shot(path.parent, hashlib.sha256(f"{facts}{repeats[facts]}".encode()).hexdigest()[:16])
 
 
 def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
     shots: list[RecordedShot] = []
-    picture, aimed_at = None, None
+    picture, aimed_at = "", None
     for number, event in enumerate(_events(path, lines), 1):
         where = f"{path}: line {number}"
         match event:
-            case {"event": "saw", "picture": name}:
+            case {"event": "saw", "picture": str(name)}:
                 picture = name
             case {"event": "considered"}:
                 options = _checked(_Considered, event, where).options
@@ -116,7 +119,9 @@ def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
                 shots.append(replace(shot, aimed_at=aimed_at))
             case {"event": "scored"} if shots:
                 scored = _checked(_Scored, event, where)
-                shots[-1] = replace(shots[-1], id=scored.id, points=scored.points)
+                shots[-1] = replace(
+                    shots[-1], id=scored.id, points=scored.points, after=path.parent / picture
+                )
     return shots
 
 

@@ -1,34 +1,79 @@
-"""Trains the ensemble on recorded shots and on local play."""
+"""Fits the physics and trains the ensemble, on recorded shots and on local play."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
 
-from client.agents.ber import BerAgent
+from lab.fitting.collisions import fit_collisions
+from lab.fitting.taps import fit_taps
+from lab.fitting.trails import fit_free_flight
 from lab.practice import practise
-from lab.predicting import trace_shots
+from lab.predicting import simulate
 from lab.recorded_shots import RecordedShot
-from learner.ensemble import Ensemble
+from lab.seen_shots import SeenShot, see_shots
+from lab.workers import Mapper
+from learner.correction import Correction
+from learner.ensemble import Ensemble, Lesson
+from planner.targets import Targets
+from world.constants import Physics
 
-_REFIT_EVERY = 200
-"""Attempts."""
+_REFIT_EVERY = 500
+"""Local shots."""
+_ROLLOUTS = 8
 
 
-def train(
+def train_on_recorded(
     ensemble: Ensemble,
-    recorded: Sequence[RecordedShot] = (),
-    local_shots: int = 0,
-    seed: int | None = None,
-    advance: Callable[[int], object] = lambda shots: None,
+    physics: Physics,
+    recorded: Sequence[RecordedShot],
+    mapper: Mapper,
+    generations: int | None = None,
+    seed: int = 0,
+) -> Physics:
+    """Changes `ensemble`, and returns the refitted physics. Shots already trained on are left out."""
+    new = {shot.id: shot for shot in recorded if shot.id and shot.id not in ensemble.simulated_ids}
+    shots = [seen for seen in see_shots(list(new.values()), mapper, with_after=True) if seen]
+    physics = fit_physics(physics, shots, mapper, generations, seed)
+    teach_correction(ensemble.correction, physics, shots, mapper)
+    for lesson in filter(None, map(lesson_of, shots)):
+        ensemble.learn(lesson)
+    ensemble.simulated_ids |= new.keys()
+    ensemble.fit_precisions()
+    return physics
+
+
+def fit_physics(
+    start: Physics, shots: Sequence[SeenShot], mapper: Mapper, generations: int | None, seed: int
+) -> Physics:
+    flight = fit_taps(fit_free_flight(start.flight, shots), shots, mapper)
+    return fit_collisions(replace(start, flight=flight), shots, mapper, generations, seed)
+
+
+def teach_correction(
+    correction: Correction, physics: Physics, shots: Sequence[SeenShot], mapper: Mapper
 ) -> None:
-    """Changes `ensemble`, and tells `advance` of each few shots done."""
-    for traced in trace_shots(recorded):
-        if lesson := traced.lesson():
-            ensemble.learn(lesson)
-        advance(1)
-    attempts = enumerate(practise(BerAgent(ensemble), seed), 1)
-    while local_shots > 0:
-        number, attempt = next(attempts)
-        advance(min(local_shots, len(attempt.shots)))
-        local_shots -= len(attempt.shots)
+    for seen, simulated in zip(shots, simulate(shots, physics, mapper, _ROLLOUTS), strict=True):
+        if seen.recorded.points is not None:
+            correction.learn(simulated, seen.recorded.points)
+
+
+def lesson_of(seen: SeenShot) -> Lesson | None:
+    aimed_at = seen.recorded.aimed_at
+    if aimed_at is None and (target := Targets(seen.scene).target_of(seen.shot, seen.bird)):
+        aimed_at = target.kind, target.features
+    if aimed_at is None or seen.recorded.points is None:
+        return None
+    return Lesson(seen.bird, *aimed_at, seen.recorded.points, seen.recorded.id)
+
+
+def train_locally(
+    ensemble: Ensemble, physics: Physics, shots: int, seed: int | None, mapper: Mapper | None = None
+) -> None:
+    """Changes `ensemble`."""
+    outcomes = (outcome for attempt in practise(ensemble, physics, seed) for outcome in attempt.shots)
+    for number, _ in enumerate(
+        (mapper or Mapper()).track(itertools.islice(outcomes, shots), shots, "local shots"), 1
+    ):
         if number % _REFIT_EVERY == 0:
             ensemble.fit_precisions()
     ensemble.fit_precisions()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from learner import basis
+from learner.correction import Correction
 from learner.regression import Precisions, Regressor, fit_precisions
 from planner.targets import Candidate, Features
 from planner.tree import Kind
@@ -36,6 +37,9 @@ class Ensemble:
     )
     precisions: Precisions = field(default=Precisions(prior=10_000**-2, noise=6_000**-2))
     shot_ids: set[str] = field(default_factory=set)
+    correction: Correction = field(default_factory=Correction)
+    simulated_ids: set[str] = field(default_factory=set)
+    """The shots that the physics and the correction have learnt from."""
 
     @property
     def shots(self) -> int:
@@ -50,6 +54,7 @@ class Ensemble:
 
     def fit_precisions(self) -> None:
         self.precisions = fit_precisions(list(self.regressors.values()), self.precisions)
+        self.correction.fit_precisions()
 
     def expected_points(self, bird: Bird, candidates: Sequence[Candidate]) -> Floats:
         rows = basis.basis([candidate.features for candidate in candidates])

@@ -1,4 +1,4 @@
-"""What a team has learnt, in its data folder: trained weights, and each shot played on a server since."""
+"""What a team has learnt, in its data folder: weights, physics, and each shot played on a server."""
 
 import contextlib
 import os
@@ -9,11 +9,13 @@ from pathlib import Path
 import platformdirs
 
 from learner.ensemble import Ensemble, Lesson
-from learner.weights import SHIPPED, load_weights
+from learner.weights import SHIPPED, load_weights, save_weights
 from planner.targets import Features
 from planner.tree import Kind
+from world.constants import Physics
 from world.errors import InputError
 from world.scene import Bird
+from world.tuning import load_physics, save_physics, shipped_physics
 
 VERSION = 1
 
@@ -32,17 +34,31 @@ class Experience:
         self.folder = folder or Path(
             os.environ.get("FOWLPLAY_DATA") or platformdirs.user_data_dir("fowlplay")
         )
-        self.weights_path = self.folder / "ber.npz"
+        self._weights_path = self.folder / "weights.npz"
+        self._physics_path = self.folder / "physics.json"
         self._shots_path = self.folder / "experience.sqlite"
 
     def ensemble(self) -> Ensemble:
         """The team's weights, or else the shipped ones, brought up to date with every stored shot."""
-        ensemble = load_weights(self.weights_path if self.weights_path.exists() else SHIPPED)
+        ensemble = load_weights(self._weights_path if self._weights_path.exists() else SHIPPED)
         if self._shots_path.exists():
             with self._database() as database:
                 for shot_id, bird, kind, *features, points in database.execute("SELECT * FROM shots"):
                     ensemble.learn(Lesson(Bird(bird), Kind(kind), Features(*features), points, shot_id))
         return ensemble
+
+    def physics(self) -> Physics:
+        return load_physics(self._physics_path) if self._physics_path.exists() else shipped_physics()
+
+    def prepare_to_save(self) -> None:
+        """Fails before a long training would: on a folder that cannot be made, or files that are not ours."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.ensemble()
+        self.physics()
+
+    def save(self, ensemble: Ensemble, physics: Physics) -> None:
+        save_physics(physics, self._physics_path)
+        save_weights(ensemble, self._weights_path)
 
     def remember(self, lesson: Lesson) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """When AngryBER taps each bird."""
 
-from planner.trajectory import Trajectories
+from planner.aiming import Aiming
 from world.flight import Shot
 from world.scene import Bird
 
@@ -18,7 +18,7 @@ def tap_percent(bird: Bird, is_high: bool) -> int:
             return 100
 
 
-def tapped_shot(trajectories: Trajectories, pull: float, column: float, percent: float) -> Shot:
+def tapped_shot(trajectories: Aiming, pull: float, column: float, percent: float) -> Shot:
     """A shot whose tap comes that part of the way to a column."""
     longest_flight_ms = 10_000  # the official formula runs away on shots that go straight up or down
     return Shot(pull, min(max(trajectories.tap_ms(pull, column, percent), 0), longest_flight_ms) / 1000)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from planner.aiming import Aiming
 from planner.airspace import Airspace, Contact, Flags, Lines
 from planner.taps import tap_percent, tapped_shot
 from planner.trajectory import Trajectories
@@ -62,7 +63,7 @@ class _Aim(NamedTuple):
 
 
 class Targets:
-    def __init__(self, scene: Scene, trajectories: Trajectories | None = None) -> None:
+    def __init__(self, scene: Scene, trajectories: Aiming | None = None) -> None:
         self.tree = build_tree(scene)
         self._trajectories = trajectories or Trajectories.of(scene)
         self._airspace = Airspace(scene, self.tree)

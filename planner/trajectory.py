@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planner.aiming import Aiming
 from world.camera import Floats, PixelBox
 from world.constants import TIME_UNIT
 from world.scene import Scene
@@ -33,7 +34,7 @@ _INT_MAX = 2**31 - 1
 
 
 @dataclass(frozen=True, slots=True)
-class Trajectories:
+class Trajectories(Aiming):
     sling: PixelBox
     scale_factor: float = DEFAULT_SCALE_FACTOR
     """Corrects every speed; `calibrated` learns it from trails."""
@@ -48,7 +49,6 @@ class Trajectories:
 
     @property
     def reference(self) -> Pixel:
-        """Where the bird rests, and a drag starts."""
         x, y, width, _ = self.sling
         return int(x + 0.5 * width), int(y + 0.65 * width)
 
@@ -67,14 +67,12 @@ class Trajectories:
         return -math.atan2(y - release[1], x - release[0])
 
     def rows(self, pull: ArrayLike, columns: ArrayLike) -> Floats:
-        """The flight's row in each column, not yet cut to whole pixels."""
         return self.reference[1] - self._rise(pull, columns)
 
     def row(self, pull: float, column: int) -> int:
         return self.reference[1] - _to_int(self._rise(pull, column))
 
     def aim(self, targets: ArrayLike) -> Floats:
-        """For each target pixel, the pulls of the low and the high arc; NaN where there is none."""
         offsets = (np.reshape(targets, (-1, 2)) - self.reference) / self.scale
         x, y = offsets[:, :1], -offsets[:, 1:]
         nominal = self.scale_factor * _NOMINAL_SPEED
@@ -95,12 +93,10 @@ class Trajectories:
         high[(high >= _STEEPEST) | (high == np.nan_to_num(low))] = np.nan
         return pulls
 
-    def pulls_to(self, target: ArrayLike) -> list[float]:
-        """The pulls that reach one target pixel, flattest first."""
-        return [pull for pull in self.aim(target)[0].tolist() if not math.isnan(pull)]
+    def moved_to(self, scene: Scene) -> Self:
+        return self.of(scene, self.scale_factor)
 
     def tap_ms(self, pull: float, column: float, percent: float) -> int:
-        """The time at which the bird is that part of the way to a column."""
         if not percent:
             return 0
         angle = pull - float(_offset(pull))
@@ -110,14 +106,13 @@ class Trajectories:
             distance / self.scale / (self.speed(angle) * math.cos(angle)) * round(1000 * TIME_UNIT)
         )
 
-    def column_at(self, pull: float, seconds: float) -> float:
-        """The inverse of `tap_ms`."""
+    def column_at(self, pull: float, tap: float) -> float:
         angle = pull - float(_offset(pull))
-        flown = float(self.speed(angle)) * seconds / TIME_UNIT - _FULL_PULL
+        flown = float(self.speed(angle)) * tap / TIME_UNIT - _FULL_PULL
         return self.reference[0] + flown * math.cos(angle) * self.scale
 
     def calibrated(self, pull: float, trail: Sequence[Sequence[float]]) -> Self:
-        """Corrected by the dots that a shot left. Flat shots and implausible trails change nothing."""
+        """Flat shots change nothing."""
         x, drop = ((np.reshape(trail, (-1, 2)) - self.reference) / self.scale).T
         s2, s3, s4, p1, p2 = (terms.sum() for terms in (x**2, x**3, x**4, drop * x, drop * x**2))
         with np.errstate(invalid="ignore", divide="ignore"):

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.sling import pivot_of, rough_scale
-from vision.tints import Mask, Tint, Tints, mask_of
+from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import SCREEN_WIDTH, Floats, Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
@@ -18,6 +18,7 @@ _MISS = 1.6
 _FIRST_REACH = 2.5
 _WIDEST_GAP = 55
 _BELOW_BUTTONS = 90
+_FAINTEST_CLOUD = 14
 _MOST_SPECKS = 3000
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
@@ -27,8 +28,7 @@ def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float)
     """Pixel centres from left to right. They lie on one parabola, and end at a tap's puff or a long gap."""
     pivot, size = np.array(pivot_of(sling)), rough_scale(sling) * SLING_SIZE
     left, bottom = sling.x + sling.width + 4, int(ground_y) - 12
-    solid = 1 - mask_of(tints[:bottom, left:], Tint.SKY | Tint.TRAIL)
-    things = (cv2.boxFilter(solid, -1, (7, 7), normalize=False) > 4).view(np.uint8)
+    things = _things(tints[:bottom, left:])
     red = np.ascontiguousarray(picture[:bottom, left:, 0])
     dots = _dots(red, things)
     pivot[0] -= left
@@ -47,6 +47,32 @@ def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float)
     end = min(_first_obstacle(arc, things, chain[:, 0]), _first_puff(arc, picture[:bottom, left:]))
     chain = chain[chain[:, 0] < end]
     return tuple((x + left, y) for x, y in chain.tolist()) if len(chain) >= _FEWEST_DOTS else ()
+
+
+def specks_in_open_sky(before: Picture, after: Picture) -> tuple[Floats, NDArray[np.bool_]]:
+    """All that may be dots in the second picture, on any arc, and where both pictures show sky."""
+    things = _things(tints_of(before)) | _things(tints_of(after))
+    return _dots(np.ascontiguousarray(after[..., 0]), things), things == 0
+
+
+def cloud_along(picture: Picture, is_open: NDArray[np.bool_], path: Floats) -> int | None:
+    """The point of a path that lies in a tap's cloud, if the whole path is in open sky."""
+    x, y = np.rint(path).astype(int).T
+    if (
+        min(x.min(), y.min()) < 0
+        or x.max() >= SCREEN_WIDTH
+        or y.max() >= len(picture)
+        or not is_open[y, x].all()
+    ):
+        return None
+    red = np.ascontiguousarray(picture[..., 0])
+    smoke = cv2.GaussianBlur(cv2.absdiff(red, cv2.medianBlur(red, 21)).astype(np.float32), (0, 0), 2.5)[y, x]
+    return int(smoke.argmax()) if smoke.max() > _FAINTEST_CLOUD else None
+
+
+def _things(tints: Tints) -> Mask:
+    solid = 1 - mask_of(tints, Tint.SKY | Tint.TRAIL)
+    return (cv2.boxFilter(solid, -1, (7, 7), normalize=False) > 4).view(np.uint8)
 
 
 def _dots(red: Mask, things: Mask) -> Floats:

@@ -1,21 +1,39 @@
-"""The game's physical constants and its scoring, in metres, kilograms and seconds."""
+"""The game's scoring and its physical constants, in metres, kilograms and seconds.
 
-import math
-import random
+The defaults are published figures and guesses, from which a fit starts. `world.tuning` has the fitted ones.
+"""
+
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from world.scene import SLING_SIZE, Bird, Material
 
 TIME_UNIT = 0.815
-"""Gravity is one sling size per time unit squared."""
+GRAVITY = SLING_SIZE / TIME_UNIT**2
 FULL_PULL = 0.39 * SLING_SIZE
-"""How far behind the pivot a bird starts."""
+"""How far the sling stretches."""
 
 POINTS_PER_PIG = 5000
 POINTS_PER_BLOCK = 500
 POINTS_PER_DAMAGE = 10
 POINTS_PER_UNUSED_BIRD = 10000
+
+
+@dataclass(frozen=True, slots=True)
+class Flight:
+    speed: float = 2.875 * SLING_SIZE / TIME_UNIT
+    run_up: float = FULL_PULL
+    """How far behind the pivot a bird has that speed."""
+    pivot_right: float = 0.0
+    pivot_up: float = 0.0
+    """With `pivot_right`, where the real pivot lies from the one that the sling's box suggests."""
+    tap_delay: float = 0.0
+    blue_kick: float = 3.5
+    """The sideways speed of the outer blue birds."""
+    blue_gap: float = 0.5
+    yellow_speed: float = 30.2
+    yellow_speed_per_slope: float = 2.5
+    """What a climb of one radian adds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +43,8 @@ class Substance:
     restitution: float
     defence: float = 0.0
     """The part of every blow that does no damage."""
+    toughness: float = 1.0
+    """Divides the damage that a blow does."""
     angular_damping: float = 0.0
 
 
@@ -32,10 +52,10 @@ class Substance:
 class Breed:
     radius: float
     substance: Substance
-    damage: Mapping[Material, float] = field(default_factory=dict)
-    """Multiplies its blows; 1 for a material that is not listed."""
-    follow_through: Mapping[Material, float] = field(default_factory=dict)
-    """Multiplies the speed that it keeps after breaking a body; 1 if not listed."""
+    damage: Mapping[Material, float]
+    """Multiplies its blows."""
+    follow_through: Mapping[Material, float]
+    """Multiplies the speed that it keeps after breaking a body."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,27 +68,32 @@ class Blast:
     damage_radius: float
 
 
-def _breed(radius: float, density: float, restitution: float, **factors: Mapping[Material, float]) -> Breed:
-    return Breed(radius, Substance(density, 0.3, restitution, angular_damping=2.0), **factors)
+def _factors(**unusual: float) -> dict[Material, float]:
+    return {material: unusual.get(material, 1.0) for material in Material}
 
 
-_ICE, _WOOD, _STONE = Material.ICE, Material.WOOD, Material.STONE
+def _breed(
+    radius: float,
+    density: float,
+    restitution: float,
+    damage: Mapping[Material, float],
+    follow_through: Mapping[Material, float],
+) -> Breed:
+    return Breed(radius, Substance(density, 0.3, restitution, angular_damping=2.0), damage, follow_through)
 
-GROUND = Substance(density=0, friction=0.8, restitution=0)
-EGG = _breed(0.35, 6, 0)
-BREEDS = {
-    Bird.RED: _breed(0.425, 6, 0.43),
-    Bird.BLUE: _breed(0.30, 4, 0.25, damage={_ICE: 4}, follow_through={_ICE: 0.8}),
-    Bird.YELLOW: _breed(
-        0.40, 6, 0.23, damage={_ICE: 1.2, _WOOD: 2.4}, follow_through={_WOOD: 0.7, _STONE: 1.2}
-    ),
-    Bird.BLACK: _breed(0.50, 6, 0.03, damage={_STONE: 2.5}, follow_through={_STONE: 1.2}),
-    Bird.WHITE: _breed(0.65, 4, 0.23, damage={_ICE: 0.8, _WOOD: 0.8}),
+
+EGG = _breed(0.35, 6, 0, _factors(), _factors())
+_BREEDS = {
+    Bird.RED: _breed(0.425, 6, 0.43, _factors(), _factors()),
+    Bird.BLUE: _breed(0.30, 4, 0.25, _factors(ice=4), _factors(ice=0.8)),
+    Bird.YELLOW: _breed(0.40, 6, 0.23, _factors(ice=1.2, wood=2.4), _factors(wood=0.7, stone=1.2)),
+    Bird.BLACK: _breed(0.50, 6, 0.03, _factors(stone=2.5), _factors(stone=1.2)),
+    Bird.WHITE: _breed(0.65, 4, 0.23, _factors(ice=0.8, wood=0.8), _factors()),
 }
-SUBSTANCES = {
-    _ICE: Substance(0.75, 0.7, 0.2, defence=2),
-    _WOOD: Substance(1.5, 4, 0, defence=2.5),
-    _STONE: Substance(6, 4, 0.1, defence=15),
+_SUBSTANCES = {
+    Material.ICE: Substance(0.75, 0.7, 0.2, defence=2),
+    Material.WOOD: Substance(1.5, 4, 0, defence=2.5),
+    Material.STONE: Substance(6, 4, 0.1, defence=15),
     Material.PIG: Substance(2, 0.7, 0.05, defence=1, angular_damping=2),
     Material.TNT: Substance(0.75, 0.7, 0.4, defence=1),
     Material.PROP: Substance(1, 0.7, 0.2, defence=2.5),
@@ -77,34 +102,21 @@ SUBSTANCES = {
 
 @dataclass(frozen=True, slots=True)
 class Physics:
-    gravity: float = SLING_SIZE / TIME_UNIT**2
-    launch_speed: float = 2.875 * SLING_SIZE / TIME_UNIT
-    blow: float = 0.8
-    """The force of a blow per unit of momentum."""
+    flight: Flight = Flight()
+    bird_blow: float = 0.8
+    """The force of a bird's blow per unit of its momentum."""
+    body_blow: float = 0.8
+    """The force of a blow between bodies per unit of the difference of their momenta."""
+    damage_worth: float = 1.0
+    """Multiplies the points for damage to blocks."""
     ball_damping: float = 0.8
     """Angular damping of round blocks, without which they would roll for ever."""
-    substances: Mapping[Material, Substance] = field(default_factory=SUBSTANCES.copy)
-    breeds: Mapping[Bird, Breed] = field(default_factory=BREEDS.copy)
-    blue_spread: float = math.radians(16.4)
+    ground: Substance = Substance(density=0, friction=0.8, restitution=0)
+    substances: Mapping[Material, Substance] = field(default_factory=_SUBSTANCES.copy)
+    breeds: Mapping[Bird, Breed] = field(default_factory=_BREEDS.copy)
     black_fuse: float = 2.0
     """Seconds from the black bird's first contact to its blast."""
     egg_speed: float = 20.0
     black_blast: Blast = Blast(push=30, push_radius=8, damage=220, damage_radius=4)
     egg_blast: Blast = Blast(push=15, push_radius=8, damage=130, damage_radius=3.5)
     tnt_blast: Blast = Blast(push=15, push_radius=8, damage=130, damage_radius=4.5)
-
-    def varied(self, chance: random.Random, spread: float = 0.1) -> "Physics":
-        """A game that differs from this one by about `spread` in each constant that is not well known."""
-
-        def vary(value: float, share: float = 1.0) -> float:
-            return value * chance.lognormvariate(0, spread * share)
-
-        substances = {
-            material: replace(
-                it, density=vary(it.density), friction=vary(it.friction), defence=vary(it.defence)
-            )
-            for material, it in self.substances.items()
-        }
-        # Real trails pin the launch speed down twenty times better than anything else.
-        launch_speed = vary(self.launch_speed, 0.05)
-        return replace(self, substances=substances, blow=vary(self.blow), launch_speed=launch_speed)

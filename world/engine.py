@@ -4,27 +4,40 @@ Bodies are named by numbers, and vectors are complex numbers.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyb2d3 as b2
 
 from world.camera import Floats
-from world.constants import Substance
+from world.constants import GRAVITY, Substance
 
 STEP = 1 / 60
 FIXED = 0
 """The number of all that cannot move."""
 
 _SUB_STEPS = 4
-_GENTLEST_HIT = 1.0
+SUB_STEP = STEP / _SUB_STEPS
+_GENTLEST_HIT = 0.2
 _MISSILES = -1  # shapes that share a negative group never collide
 
 
+Matter = list[Any]
+
+
+def solid(form: float | Iterable[Floats]) -> Matter:
+    """A disc of that radius, or convex parts."""
+    if isinstance(form, int | float):
+        return [b2.circle(radius=form)]
+    return [b2.polygon(points=part) for part in form]
+
+
 class Engine:
-    def __init__(self, gravity: float) -> None:
-        self._world = b2.World(gravity=(0, -gravity), hit_event_threshold=_GENTLEST_HIT)
+    def __init__(self) -> None:
+        self._world = b2.World(gravity=(0, -GRAVITY), hit_event_threshold=_GENTLEST_HIT)
         self._fixed = self._world.create_static_body()
+        self._body_definition = b2.body_def(type=b2.BodyType.DYNAMIC)
         self._bodies: dict[int, Any] = {}
         self._last_number = FIXED
         self._batch: Any = None
@@ -36,38 +49,43 @@ class Engine:
         self._bodies.clear()
         self._batch = self._fixed = self._world = None
 
-    def add_fixed(self, parts: Iterable[Floats], substance: Substance) -> None:
-        definition = _shape_definition(FIXED, substance)
-        for part in parts:
-            self._fixed.create_polygon_shape(definition, b2.polygon(points=part))
+    def add_fixed(self, matter: Matter, substance: Substance) -> None:
+        self._fill(self._fixed, FIXED, matter, substance)
 
     def add(
-        self,
-        position: complex,
-        angle: float,
-        matter: float | list[Floats],
-        substance: Substance,
-        missile: bool = False,
+        self, position: complex, angle: float, matter: Matter, substance: Substance, missile: bool = False
     ) -> int:
-        """Adds a disc of radius `matter`, or convex parts. Missiles are fast and pass through each other."""
+        """Missiles pass through each other.
+
+        They are no Box2D bullets: sinking into several blocks in one step fits the real shots better.
+        """
         self._last_number += 1
-        number = self._last_number
-        body = self._world.create_dynamic_body(
-            position=(position.real, position.imag),
-            rotation=angle,
-            angular_damping=substance.angular_damping,
-            is_bullet=missile,
-        )
-        definition = _shape_definition(number, substance)
-        if missile:
-            definition.filter = b2.make_filter(group_index=_MISSILES)
-        if isinstance(matter, list):
-            for part in matter:
-                body.create_polygon_shape(definition, b2.polygon(points=part))
-        else:
-            body.create_circle_shape(definition, b2.circle(radius=matter))
-        self._bodies[number], self._batch = body, None
-        return number
+        definition = self._body_definition
+        definition.position, definition.rotation = (position.real, position.imag), angle
+        definition.angular_damping = substance.angular_damping
+        body = self._bodies[self._last_number] = self._world.create_body_from_def(definition)
+        self._fill(body, self._last_number, matter, substance, _MISSILES * missile)
+        self._batch = None
+        return self._last_number
+
+    def _fill(self, body: Any, number: int, matter: Matter, substance: Substance, group: int = 0) -> None:
+        definition = _shape_definition(substance, group)
+        definition.user_data = number
+        for shape in matter:
+            body.create_shape(definition, shape)
+
+    def glide(self, number: int, steps: int) -> None:
+        """Moves a body to where that many steps in empty air would take it."""
+        seconds, velocity = steps * STEP, self.velocity(number)
+        position = self.position(number) + (velocity - 0.5j * GRAVITY * (seconds + SUB_STEP)) * seconds
+        self._bodies[number].set_transform((position.real, position.imag), 0.0)
+        self.set_velocity(number, velocity - 1j * GRAVITY * seconds)
+
+    def undo_step_of_impacts(self) -> None:
+        """Gives every body the velocity that it had before the last step."""
+        for number, body in self._bodies.items():
+            if body.awake:
+                self.set_velocity(number, self.velocity_before_step(number))
 
     def remove(self, number: int) -> None:
         self._bodies.pop(number).destroy()
@@ -107,9 +125,10 @@ class Engine:
         """Hits are reported after the bounce, but their force depends on the approach."""
         return complex(*self._velocities_before[self._rows[number]])
 
-    def top_speed(self) -> float:
+    def faster_than(self, speed: float) -> list[int]:
         velocities = self._velocities()
-        return float(np.hypot(velocities[:, 0], velocities[:, 1]).max(initial=0))
+        numbers = list(self._bodies)
+        return [numbers[row] for row in np.flatnonzero(np.hypot(velocities[:, 0], velocities[:, 1]) > speed)]
 
     def position(self, number: int) -> complex:
         return _as_complex(self._bodies[number].position)
@@ -151,8 +170,12 @@ def _as_complex(vector: Any) -> complex:
     return complex(vector[0], vector[1])  # ten times quicker than unpacking it
 
 
-def _shape_definition(number: int, substance: Substance) -> Any:
+@lru_cache(maxsize=64)
+def _shape_definition(substance: Substance, group: int) -> Any:
     material = b2.surface_material(friction=substance.friction, restitution=substance.restitution)
     return b2.shape_def(
-        density=substance.density, material=material, enable_hit_events=True, user_data=number
+        density=substance.density,
+        material=material,
+        enable_hit_events=True,
+        filter=b2.make_filter(group_index=group),
     )

@@ -1,11 +1,12 @@
-"""The files of one kind in a folder, in the order that a person expects."""
+"""Listing and writing files."""
 
+import os
 import re
 from pathlib import Path
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
-    """With 2 before 10, and suffixes in any letter case."""
+    """The files with those suffixes, in any letter case, with 2 before 10."""
     # macOS leaves a hidden "._name" beside each file on foreign disks.
     visible = (path for path in folder.iterdir() if not path.name.startswith("."))
     return sorted(
@@ -16,3 +17,11 @@ def files_in(folder: Path, *suffixes: str) -> list[Path]:
 def _order(path: Path) -> tuple[list[str | int], str]:
     parts = re.split(r"(\d+)", path.stem.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Leaves either the old file or the new one, whenever the program is stopped."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)

@@ -3,11 +3,19 @@
 import cmath
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from world.constants import FULL_PULL, TIME_UNIT, Physics
-from world.scene import SLING_SIZE, Point, Scene
+import numpy as np
+from numpy.typing import ArrayLike
+
+from world.camera import Floats
+from world.constants import FULL_PULL, GRAVITY, Flight
+from world.scene import Bird, Point, Scene
+
+LONGEST_TAP = 60.0
 
 _SLACK = 0.05
+_PATH_STEP = 0.04
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +28,7 @@ class Shot:
     """The share of a full pull."""
 
     def __post_init__(self) -> None:
-        if not (math.isfinite(self.angle) and 0 <= self.tap <= 60 and 0 < self.power <= 1):
+        if not (math.isfinite(self.angle) and 0 <= self.tap <= LONGEST_TAP and 0 < self.power <= 1):
             raise ValueError(f"a shot needs a finite angle, a tap of 0 to 60 s and a power up to 1: {self}")
 
 
@@ -31,17 +39,71 @@ def shot_from_release(scene: Scene, pixel: Point, tap: float = 0.0) -> Shot | No
     return Shot(cmath.phase(pull), tap, power) if power > _SLACK else None
 
 
-def leave_sling(pivot: Point, shot: Shot, physics: Physics) -> tuple[complex, complex]:
-    """The bird's position and velocity at the release."""
+class Motion(NamedTuple):
+    position: complex
+    velocity: complex
+
+
+def leave_sling(pivot: Point, shot: Shot, flight: Flight) -> Motion:
     heading = cmath.rect(shot.power, shot.angle)
-    return complex(*pivot) - FULL_PULL * heading, physics.launch_speed * heading
+    start = complex(*pivot) + complex(flight.pivot_right, flight.pivot_up) - flight.run_up * heading
+    return Motion(start, flight.speed * heading)
 
 
-def yellow_boost(velocity: complex) -> complex:
-    heading = cmath.phase(velocity)
-    slope = math.atan2(velocity.imag, abs(velocity.real))
-    return cmath.rect(SLING_SIZE / TIME_UNIT * (3.7051 + 0.3093 * slope - 0.2339 * slope**2), heading)
+def coast(motion: Motion, seconds: float) -> Motion:
+    fall = -1j * GRAVITY * seconds
+    return Motion(motion.position + (motion.velocity + fall / 2) * seconds, motion.velocity + fall)
 
 
-def white_recoil(velocity: complex) -> complex:
-    return cmath.rect(2 * abs(velocity), math.radians(60))
+def after_tap(bird: Bird, motion: Motion, flight: Flight) -> list[Motion]:
+    """The tapped bird, and then any new birds."""
+    position, velocity = motion
+    heading = cmath.rect(1, cmath.phase(velocity))
+    match bird:
+        case Bird.BLUE:
+            sides = (0, 1j * heading, -1j * heading)
+            return [
+                Motion(position + side * flight.blue_gap, velocity + side * flight.blue_kick)
+                for side in sides
+            ]
+        case Bird.YELLOW:
+            speed = flight.yellow_speed + flight.yellow_speed_per_slope * math.asin(heading.imag)
+            return [Motion(position, speed * heading)]
+        case Bird.WHITE:
+            return [Motion(position, cmath.rect(2 * abs(velocity), math.radians(60)))]
+    return [motion]
+
+
+def path_of(pivot: Point, bird: Bird, shot: Shot, flight: Flight) -> Floats:
+    """The bird's way through empty air, down to the ground."""
+    motion, points = leave_sling(pivot, shot, flight), []
+    until_tap = shot.tap + flight.tap_delay if shot.tap else math.inf
+    while True:
+        points.append((motion.position.real, motion.position.imag))
+        if motion.position.imag < 0 and len(points) > 1:
+            return np.array(points)
+        seconds = min(_PATH_STEP, until_tap)
+        motion, until_tap = coast(motion, seconds), until_tap - seconds
+        if until_tap <= 0:
+            motion, until_tap = after_tap(bird, motion, flight)[0], math.inf
+
+
+def seconds_to(pivot: Point, angle: ArrayLike, x: ArrayLike, flight: Flight) -> Floats:
+    """When a fully pulled bird passes each x."""
+    return np.asarray(
+        ((np.subtract(x, pivot[0]) - flight.pivot_right) / np.cos(angle) + flight.run_up) / flight.speed
+    )
+
+
+def heights(pivot: Point, angle: ArrayLike, x: ArrayLike, flight: Flight) -> Floats:
+    """How high a fully pulled bird passes each x."""
+    seconds = seconds_to(pivot, angle, x, flight)
+    rise = (flight.speed * seconds - flight.run_up) * np.sin(angle) - GRAVITY / 2 * seconds**2
+    return np.asarray(pivot[1] + flight.pivot_up + rise)
+
+
+def misses(pivot: Point, angle: ArrayLike, dots: Floats, flight: Flight) -> Floats:
+    """How far that flight passes above each dot, measured square to the flight."""
+    x, y = dots.T
+    slope = np.tan(angle) - GRAVITY * seconds_to(pivot, angle, x, flight) / (flight.speed * np.cos(angle))
+    return np.asarray((heights(pivot, angle, x, flight) - y) / np.hypot(1, slope))

@@ -3,36 +3,31 @@
 import cmath
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Self
 
-import numpy as np
-
 from world import constants
-from world.camera import SCREEN_WIDTH, Floats
-from world.catalogue import full_strength
-from world.constants import Blast, Breed, Physics
-from world.engine import FIXED, STEP, Engine
-from world.flight import Shot, leave_sling, white_recoil, yellow_boost
-from world.geometry import convex_parts, own_outline
-from world.scene import Bird, Body, FlyingBird, Material, Outline, Scene, Shape
+from world.constants import GRAVITY, Blast, Breed, Physics
+from world.engine import FIXED, STEP, SUB_STEP, Engine, solid
+from world.flight import Motion, Shot, after_tap, leave_sling
+from world.layout import Layout
+from world.scene import Bird, Body, FlyingBird, Material, Scene, Shape
+from world.tuning import shipped_physics
 
 _STILL_SPEED = 0.3
 _STILL_SECONDS = 0.5
 _CHECK_EVERY = 15
 """Steps between the checks that need not be exact: stillness, spent birds and the world's edge."""
-_SAME_CONTACT_SECONDS = 0.2
 _SPENT_AFTER = 6.0
 """Seconds after its first contact at which a bird vanishes, if it has not stopped before."""
-_BEYOND_SCREEN = 10.0
+_LONGEST_FLIGHT = round(8 / STEP)
 _GAP = 0.2
-_HOLLOW = (Shape.HOLLOW_RECTANGLE, Shape.HOLLOW_TRIANGLE)
 
 
 @dataclass(slots=True)
 class _Piece:
     index: int
     body: Body
+    full_strength: float
     strength: float
 
 
@@ -48,20 +43,17 @@ class _Missile:
 class Simulation:
     """Use it in a `with` block. As in the game, bodies sleep until disturbed unless `awake` is set."""
 
-    def __init__(self, scene: Scene, physics: Physics | None = None, awake: bool = False) -> None:
-        self.physics = physics or Physics()
-        self._pivot = scene.pivot
-        self._engine = Engine(self.physics.gravity)
+    def __init__(self, level: Scene | Layout, physics: Physics | None = None, awake: bool = False) -> None:
+        self.physics = physics or shipped_physics()
+        self.points = 0
+        self._layout = level if isinstance(level, Layout) else Layout(level)
+        self._engine = Engine()
         self._pieces: dict[int, _Piece] = {}
         self._missiles: dict[int, _Missile] = {}
-        self._last_hits: dict[tuple[int, int], float] = {}
         self._blasts: list[tuple[complex, Blast]] = []
         self._steps = 0
         self._last_motion = 0.0 if awake else -math.inf
-        self.points = 0
-        left, right = scene.camera.to_metres([(0, 0), (SCREEN_WIDTH, 0)])[:, 0].tolist()
-        self._left, self._right = left - _BEYOND_SCREEN, right + _BEYOND_SCREEN
-        self._build(scene)
+        self._build()
         if not awake:
             self._engine.put_all_to_sleep()
 
@@ -96,7 +88,7 @@ class Simulation:
         survivors = {}
         for number, piece in self._pieces.items():
             at, angle = self._engine.position(number), self._engine.angle(number)
-            health = piece.strength / full_strength(piece.body)
+            health = piece.strength / piece.full_strength
             survivors[piece.index] = replace(piece.body, x=at.real, y=at.imag, angle=angle, health=health)
         return survivors
 
@@ -116,7 +108,9 @@ class Simulation:
         for missile in self._missiles.values():
             missile.can_tap = False
         missile = _Missile(bird, self.physics.breeds[bird], can_tap=True)
-        self._add_missile(missile, *leave_sling(self._pivot, shot, self.physics))
+        position, velocity = leave_sling(self._layout.scene.pivot, shot, self.physics.flight)
+        # The engine's steps drop a body a little more than a parabola does.
+        self._add_missile(missile, position, velocity + 0.5j * GRAVITY * SUB_STEP)
 
     def tap(self) -> None:
         for number, missile in list(self._missiles.items()):
@@ -124,15 +118,33 @@ class Simulation:
                 missile.can_tap = False
                 self._use_ability(number, missile)
 
-    def play(self, bird: Bird, shot: Shot, longest: float = 20.0) -> None:
-        """A whole shot, until all is still."""
-        end = self.time + longest
+    def play(self, bird: Bird, shot: Shot, aftermath: float = 15.0) -> None:
+        """A whole shot, until all is still or for `aftermath` seconds from the first contact."""
         self.launch(bird, shot)
         if shot.tap:
-            self.run(shot.tap)
+            self._fly(round((shot.tap + self.physics.flight.tap_delay) / STEP))
             self.tap()
+        self._fly(_LONGEST_FLIGHT, until_contact=True)
+        end = self.time + aftermath
         while not self.is_still and self.time < end:
             self.step()
+
+    def _fly(self, steps: int, until_contact: bool = False) -> None:
+        end = self._steps + steps
+        if self._last_motion == -math.inf and not self._has_hit and steps > 0:
+            free = min(
+                self._layout.free_steps(*self._motion(number), missile.breed.radius, steps)
+                for number, missile in self._missiles.items()
+            )
+            for number in self._missiles:
+                self._engine.glide(number, free)
+            self._steps += free
+        while self._steps < end and not (until_contact and self._has_hit):
+            self.step()
+
+    @property
+    def _has_hit(self) -> bool:
+        return not self._missiles or any(it.first_contact is not None for it in self._missiles.values())
 
     def run(self, seconds: float) -> None:
         for _ in range(round(seconds / STEP)):
@@ -141,53 +153,46 @@ class Simulation:
     def step(self) -> None:
         self._steps += 1
         for pair in self._engine.step():
-            if self.time - self._last_hits.get(pair, -math.inf) > _SAME_CONTACT_SECONDS:
-                self._collide(*pair)
-            self._last_hits[pair] = self.time
+            self._collide(*pair)
         if self._steps % _CHECK_EVERY == 0:
             self._tidy()
         while self._blasts:
             self._explode(*self._blasts.pop())
 
-    def _build(self, scene: Scene) -> None:
-        left, right = self._left - _BEYOND_SCREEN, self._right + _BEYOND_SCREEN
-        ground = np.array([(left, -20), (right, -20), (right, 0), (left, 0)])
-        self._engine.add_fixed(
-            [ground, *(part for hill in scene.hills for part in _parts(hill))], constants.GROUND
-        )
-        for index, body in enumerate(scene.bodies):
-            substance = self.physics.substances[body.material]
-            matter: float | list[Floats]
-            if body.shape is Shape.BALL:
-                matter = body.width / 2
-                substance = replace(
-                    substance, angular_damping=substance.angular_damping or self.physics.ball_damping
-                )
-            else:
-                matter = _parts(tuple(map(tuple, own_outline(body).tolist())), body.shape in _HOLLOW)
+    def _build(self) -> None:
+        layout, physics = self._layout, self.physics
+        self._engine.add_fixed(layout.fixed, physics.ground)
+        for index, (body, matter, strength) in enumerate(
+            zip(layout.scene.bodies, layout.matter, layout.strengths, strict=True)
+        ):
+            substance = physics.substances[body.material]
+            if body.shape is Shape.BALL and not substance.angular_damping:
+                substance = replace(substance, angular_damping=physics.ball_damping)
             if matter:
                 number = self._engine.add(complex(body.x, body.y), body.angle, matter, substance)
-                self._pieces[number] = _Piece(index, body, body.health * full_strength(body))
+                self._pieces[number] = _Piece(index, body, strength, body.health * strength)
 
     def _add_missile(self, missile: _Missile, position: complex, velocity: complex) -> None:
-        number = self._engine.add(position, 0, missile.breed.radius, missile.breed.substance, missile=True)
+        number = self._engine.add(
+            position, 0, solid(missile.breed.radius), missile.breed.substance, missile=True
+        )
         self._engine.set_velocity(number, velocity)
         self._missiles[number] = missile
 
     def _use_ability(self, number: int, missile: _Missile) -> None:
-        position, velocity = self._engine.position(number), self._engine.velocity(number)
-        match missile.bird:
-            case Bird.YELLOW:
-                self._engine.set_velocity(number, yellow_boost(velocity))
-            case Bird.BLUE:
-                for turn in (-self.physics.blue_spread, self.physics.blue_spread):
-                    self._add_missile(replace(missile), position, velocity * cmath.rect(1, turn))
-            case Bird.WHITE:
-                egg = _Missile(Bird.WHITE, constants.EGG, is_egg=True)
-                self._add_missile(egg, position, -1j * self.physics.egg_speed)
-                self._engine.set_velocity(number, white_recoil(velocity))
-            case Bird.BLACK:
-                self._detonate(number, self.physics.black_blast)
+        if missile.bird is Bird.BLACK:
+            self._detonate(number, self.physics.black_blast)
+            return
+        own, *others = after_tap(missile.bird, self._motion(number), self.physics.flight)
+        self._engine.set_velocity(number, own.velocity)
+        for other in others:
+            self._add_missile(replace(missile), *other)
+        if missile.bird is Bird.WHITE:
+            egg = _Missile(Bird.WHITE, constants.EGG, is_egg=True)
+            self._add_missile(egg, own.position, -1j * self.physics.egg_speed)
+
+    def _motion(self, number: int) -> Motion:
+        return Motion(self._engine.position(number), self._engine.velocity(number))
 
     def _collide(self, first: int, second: int) -> None:
         # Missiles are added last and never hit each other, so only `second` can be one.
@@ -196,7 +201,7 @@ class Simulation:
         if second in self._missiles:
             self._strike(second, first)
         elif second in self._pieces:
-            force = self.physics.blow * abs(self._momentum(first) - self._momentum(second))
+            force = self.physics.body_blow * abs(self._momentum(first) - self._momentum(second))
             self._hurt(first, force)
             self._hurt(second, force)
 
@@ -209,11 +214,13 @@ class Simulation:
             missile.first_contact = self.time
             missile.can_tap &= missile.bird is Bird.BLACK
         if piece := self._pieces.get(victim):
-            material, strength = piece.body.material, piece.strength
-            force = self.physics.blow * abs(self._momentum(number)) * missile.breed.damage.get(material, 1)
+            material = piece.body.material
+            strength = piece.strength * self.physics.substances[material].toughness
+            force = self.physics.bird_blow * abs(self._momentum(number)) * missile.breed.damage[material]
             self._hurt(victim, force)
             if victim not in self._pieces:
-                kept = min(1, missile.breed.follow_through.get(material, 1) * (force - strength) / force)
+                kept = min(1, missile.breed.follow_through[material] * (force - strength) / force)
+                self._engine.undo_step_of_impacts()  # what breaks passes nothing on
                 self._engine.set_velocity(number, kept * self._engine.velocity_before_step(number))
         if missile.is_egg:
             self._detonate(number, self.physics.egg_blast)
@@ -222,10 +229,12 @@ class Simulation:
         piece = self._pieces.get(number)
         if piece is None:
             return
-        damage = min(piece.strength, force - self.physics.substances[piece.body.material].defence)
+        substance = self.physics.substances[piece.body.material]
+        damage = min(piece.strength, (force - substance.defence) / substance.toughness)
         if damage > 0:
             piece.strength -= damage
-            self.points += constants.POINTS_PER_DAMAGE * round(damage)
+            worth = 1 if piece.body.material is Material.PIG else self.physics.damage_worth
+            self.points += constants.POINTS_PER_DAMAGE * round(damage * worth)
             if piece.strength <= 0:
                 self._destroy(number)
 
@@ -254,25 +263,22 @@ class Simulation:
                 self._hurt(number, blast.damage * (1 - distance / blast.damage_radius))
 
     def _tidy(self) -> None:
-        if self._engine.top_speed() > _STILL_SPEED:
-            self._last_motion = self.time
-        for number in [number for number in self._pieces if self._has_left(number)]:
-            self._destroy(number)
+        moving = self._engine.faster_than(_STILL_SPEED)
+        for number in moving:
+            if number in self._pieces:
+                self._last_motion = self.time
+                if self._has_left(number):
+                    self._destroy(number)
         for number, missile in list(self._missiles.items()):
-            is_slow = abs(self._engine.velocity(number)) < _STILL_SPEED
-            if missile.first_contact is None and is_slow:
+            if missile.first_contact is None and number not in moving:
                 missile.first_contact = self.time  # it landed too gently for a hit
             age = -1.0 if missile.first_contact is None else self.time - missile.first_contact
-            if missile.bird is Bird.BLACK and age >= self.physics.black_fuse:
+            is_due = age >= self.physics.black_fuse
+            if is_due and missile.bird is Bird.BLACK:
                 self._detonate(number, self.physics.black_blast)
-            elif self._has_left(number) or age > _SPENT_AFTER or (age > self.physics.black_fuse and is_slow):
+            elif (is_due and number not in moving) or age > _SPENT_AFTER or self._has_left(number):
                 self._remove(number)
 
     def _has_left(self, number: int) -> bool:
         position = self._engine.position(number)
-        return not self._left < position.real < self._right or position.imag < -_BEYOND_SCREEN
-
-
-@lru_cache(maxsize=1024)
-def _parts(corners: Outline, hollow: bool = False) -> list[Floats]:
-    return convex_parts(np.array(corners), hollow)
+        return not self._layout.left < position.real < self._layout.right or position.imag < -1

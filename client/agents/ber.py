@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 
 from client.agent import Agent, Decision, Option, Outcome, Turn
-from client.agents.calibration import calibrated_trajectories
+from client.agents.calibration import NewAim, calibrated_aim
 from learner.ensemble import Ensemble, Lesson
 from learner.experience import Experience
 from planner.plain import plain_shot
 from planner.targets import Targets
+from planner.trajectory import Trajectories
 from world.flight import Shot
 
 _SAME_ANGLE = math.radians(0.5)
@@ -16,13 +17,18 @@ _REPEAT_PENALTY = 1500
 
 
 class BerAgent(Agent):
-    def __init__(self, ensemble: Ensemble | None = None, experience: Experience | None = None) -> None:
+    def __init__(
+        self,
+        ensemble: Ensemble | None = None,
+        experience: Experience | None = None,
+        aim: NewAim = Trajectories.of,
+    ) -> None:
         """Learns in memory, and also into `experience` if that is given."""
         self.ensemble = ensemble or (experience or Experience()).ensemble()
-        self._experience = experience
+        self._experience, self._aim = experience, aim
 
     def shoot(self, turn: Turn) -> Decision:
-        targets = Targets(turn.scene, calibrated_trajectories(turn))
+        targets = Targets(turn.scene, calibrated_aim(turn, self._aim))
         candidates = targets.candidates(turn.bird)
         if not candidates:
             return Decision(plain_shot(turn.scene), tree=targets.tree)

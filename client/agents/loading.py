@@ -1,6 +1,7 @@
 """An agent from its name: built in, `FILE.py:Class` or `module:Class`."""
 
 import contextlib
+import functools
 import importlib
 import importlib.util
 import sys
@@ -10,19 +11,27 @@ from types import ModuleType
 
 from client.agent import Agent
 from client.agents.ber import BerAgent
+from client.agents.calibration import NewAim
 from client.agents.naive import NaiveAgent
 from learner.experience import Experience
+from planner.fitted_aim import FittedAim
+from planner.trajectory import Trajectories
 from world.errors import InputError
 
 _OUR_PACKAGES = ("arena", "client", "lab", "learner", "planner", "protocol", "vision", "world")
 
 
-def load_agent(name: str, seed: int | None = None, experience: Experience | None = None) -> Agent:
+def load_agent(
+    name: str, seed: int | None = None, experience: Experience | None = None, aim: str = "official"
+) -> Agent:
     """A built-in agent that learns keeps its shots in `experience`, if that is given."""
+    new_aim: NewAim = Trajectories.of
+    if aim == "fitted":
+        new_aim = functools.partial(FittedAim, flight=(experience or Experience()).physics().flight)
     if name == "naive":
-        return NaiveAgent(seed)
+        return NaiveAgent(seed, new_aim)
     if name == "ber":
-        return BerAgent(experience=experience)
+        return BerAgent(experience=experience, aim=new_aim)
     source, _, class_name = name.rpartition(":")
     if not source:
         raise InputError(f"unknown agent {name!r}: give naive, ber, FILE.py:Class or module:Class")

@@ -4,9 +4,10 @@ import math
 import random
 
 from client.agent import Agent, Turn
-from client.agents.calibration import calibrated_trajectories
+from client.agents.calibration import NewAim, calibrated_aim
 from planner.plain import plain_shot
 from planner.taps import tapped_shot
+from planner.trajectory import Trajectories
 from world.flight import Shot
 from world.scene import Bird
 
@@ -16,8 +17,8 @@ _NUDGE_PIXELS = 10
 
 
 class NaiveAgent(Agent):
-    def __init__(self, seed: int | None = None) -> None:
-        self._chance = random.Random(seed)
+    def __init__(self, seed: int | None = None, aim: NewAim = Trajectories.of) -> None:
+        self._chance, self._aim = random.Random(seed), aim
         self._last_target = (math.inf, math.inf)
 
     def shoot(self, turn: Turn) -> Shot:
@@ -29,7 +30,7 @@ class NaiveAgent(Agent):
             direction = self._chance.uniform(0, math.tau)
             x, y = x + _NUDGE_PIXELS * math.cos(direction), y + _NUDGE_PIXELS * math.sin(direction)
         self._last_target = x, y
-        trajectories = calibrated_trajectories(turn)
+        trajectories = calibrated_aim(turn, self._aim)
         pulls = trajectories.pulls_to((x, y))
         if not pulls:
             return plain_shot(turn.scene)

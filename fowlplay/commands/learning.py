@@ -1,53 +1,88 @@
 """The commands `predict` and `train`."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
+from client import recording
 from fowlplay import terminal
-from lab import training
-from lab.predicting import trace_shots
-from lab.recorded_shots import read_shots
+from lab import predicting
+from lab.inferred_shots import infer_shots
+from lab.recorded_shots import RecordedShot, read_shots
+from lab.seen_shots import see_shots
+from lab.workers import Mapper
 from learner.ensemble import Ensemble
 from learner.experience import Experience
-from learner.weights import load_weights, save_weights
+from world.constants import Physics
 from world.errors import InputError
+from world.files import files_in
+from world.tuning import constants_of
 
 _LOCAL_SHOTS = 2000
 
 
-def predict(table: Path, weights: Path | None, as_json: bool) -> None:
-    shots = read_shots(table)
-    ensemble = load_weights(weights) if weights else Experience().ensemble()
-    with terminal.progress_bar() as bar:
-        for row, traced in enumerate(trace_shots(bar.track(shots, description="shots")), 1):
-            points = traced.expected_points(ensemble)
-            text = "no bird on a sling" if points is None else f"{points:,} points"
-            terminal.show({"row": row, "points": points, "path": traced.path}, f"row {row}: {text}", as_json)
+@contextlib.contextmanager
+def _all_cores() -> Iterator[Mapper]:
+    def track(items: Iterable[Any], count: int, name: str) -> Iterable[Any]:
+        return bar.track(items, count, description=name) if count else items
+
+    with terminal.progress_bar() as bar, Mapper(track=track) as mapper:
+        yield mapper
+
+
+def predict(table: Path, model: str, rollouts: int | None, seed: int, as_json: bool) -> None:
+    recorded, experience = read_shots(table), Experience()
+    ensemble, physics = experience.ensemble(), experience.physics()
+    with _all_cores() as mapper:
+        shots = see_shots(recorded, mapper)
+        fired = [seen for seen in shots if seen]
+        if model == "ber":
+            predictions = (predicting.predict_by_ber(seen, ensemble) for seen in fired)
+        else:
+            simulated = predicting.simulate(fired, physics, mapper, rollouts or predicting.ROLLOUTS, seed)
+            predictions = (
+                predicting.predict_by_simulation(*both, physics, ensemble.correction)
+                for both in zip(fired, simulated, strict=True)
+            )
+        for row, seen in enumerate(shots, 1):
+            prediction = next(predictions) if seen else {"points": None, "path": []}
+            text = f"{prediction['points']:,} points" if seen else "no bird is fired"
+            terminal.show({"row": row} | prediction, f"row {row}: {text}", as_json)
 
 
 def train(
     sources: list[Path],
     local_shots: int | None,
+    generations: int | None,
     blank: bool,
     seed: int | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
+    from lab import training  # its optimisers are slow to import
+
     if blank and out is None:
         raise InputError("--blank needs --out, so that the team's trained weights are not lost")
-    recorded = [shot for source in sources for shot in read_shots(source)]
+    own, target = Experience(), Experience(out)
+    target.prepare_to_save()
+    ensemble, start = (Ensemble(), Physics()) if blank else (own.ensemble(), own.physics())
+    recorded = [shot for source in sources for shot in _shots_in(source, start)]
+    known = ensemble.shots
     if local_shots is None:
         local_shots = 0 if sources else _LOCAL_SHOTS
-    experience = Experience()
-    out = out or experience.weights_path
-    if out.exists():
-        load_weights(out)  # refuses to overwrite anything else
-    ensemble = Ensemble() if blank else experience.ensemble()
-    known = ensemble.shots
-    with terminal.progress_bar() as bar:
-        task = bar.add_task("shots", total=len(recorded) + local_shots)
-        training.train(ensemble, recorded, local_shots, seed, lambda shots: bar.advance(task, shots))
-    save_weights(ensemble, out)
-    prior, noise = (round(precision**-0.5) for precision in ensemble.precisions)
-    facts = {"weights": str(out), "new_shots": ensemble.shots - known, "shots": ensemble.shots}
-    text = f"{out}: {ensemble.shots - known:,} new shots, {ensemble.shots:,} in all; noise {noise:,} points"
-    terminal.show(facts | {"prior_points": prior, "noise_points": noise}, text, as_json)
+    with _all_cores() as mapper:
+        physics = training.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
+        training.train_locally(ensemble, physics, local_shots, seed, mapper)
+    target.save(ensemble, physics)
+    changed = len(constants_of(physics).items() - constants_of(start).items())
+    new = ensemble.shots - known
+    facts = {"folder": str(target.folder), "new_shots": new, "shots": ensemble.shots}
+    text = f"{target.folder}: {new:,} new shots, {ensemble.shots:,} in all; {changed} constants refitted"
+    terminal.show(facts | {"refitted_constants": changed}, text, as_json)
+
+
+def _shots_in(source: Path, physics: Physics) -> list[RecordedShot]:
+    if source.is_dir() and not files_in(source, recording.SUFFIX):
+        return list(infer_shots(source, physics.flight))
+    return read_shots(source)

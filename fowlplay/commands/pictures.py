@@ -34,10 +34,12 @@ def see(paths: list[Path], out: Path | None, as_json: bool) -> None:
     _report_each(find_pictures(paths), look, out, as_json)
 
 
-def replay(paths: list[Path], agent: str, seed: int | None, out: Path | None, as_json: bool) -> None:
+def replay(
+    paths: list[Path], agent: str, aim: str, seed: int | None, out: Path | None, as_json: bool
+) -> None:
     fired = dict(pictures_to_replay(paths))
     with contextlib.redirect_stdout(sys.stderr):
-        player = load_agent(agent, seed)
+        player = load_agent(agent, seed, aim=aim)
 
     def look(path: Path) -> Report:
         with contextlib.redirect_stdout(sys.stderr):

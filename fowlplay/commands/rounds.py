@@ -43,13 +43,14 @@ def play(
     port: int,
     team: int,
     agent: str,
+    aim: str,
     record: Path | None,
     safe_shots: bool,
     as_json: bool,
     verbose: bool,
 ) -> None:
     def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
-        player = load_agent(agent, experience=Experience())
+        player = load_agent(agent, experience=Experience(), aim=aim)
         return playing.play(
             player, host, port, team, record=record, listeners=listeners, safe_shots=safe_shots
         )
@@ -61,6 +62,7 @@ def qualify(
     levels: str,
     minutes: int,
     agent: str,
+    aim: str,
     seed: int | None,
     record: Path | None,
     safe_shots: bool,
@@ -68,7 +70,7 @@ def qualify(
     verbose: bool,
 ) -> None:
     def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
-        player = load_agent(agent, seed)
+        player = load_agent(agent, seed, aim=aim)
         return qualifying.qualify(
             player, levels, minutes, seed, record=record, listeners=listeners, safe_shots=safe_shots
         )

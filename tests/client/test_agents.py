@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from arena.level_files import load_levels
 from client.agent import Attempt, Outcome, Standing, Turn, most_promising_level
 from client.agents.ber import BerAgent
-from client.agents.calibration import calibrated_trajectories
+from client.agents.calibration import calibrated_aim
 from client.agents.loading import load_agent
 from client.aiming import drag_for
 from lab.building import Site
@@ -18,15 +18,18 @@ from planner.targets import Targets
 from planner.trajectory import Trajectories
 from planner.tree import Kind
 from world.errors import InputError
-from world.flight import Shot
+from world.flight import Shot, shot_from_release
 from world.scene import Bird, Material
 
 
 @given(st.floats(-1.5, 3), st.floats(0, 6))
 def test_any_shot_becomes_a_drag_that_the_server_allows(angle, tap):
-    drag = drag_for(Shot(angle, tap), Site().scene([]))
+    scene = Site().scene([])
+    drag = drag_for(Shot(angle, tap), scene)
     assert drag.is_allowed
-    assert math.atan2(drag.dy, -drag.dx) == pytest.approx(angle, abs=0.004)
+    assert shot_from_release(scene, (drag.x + drag.dx, drag.y + drag.dy)).angle == pytest.approx(
+        angle, abs=0.004
+    )
     assert drag.tap_ms == round(1000 * tap)
 
 
@@ -53,7 +56,7 @@ def test_a_trail_corrects_the_aim(lone_pig):
     trail = tuple(zip(columns, Trajectories.of(scene, 1.05).rows(1.1, columns), strict=True))
     decision = replace(BerAgent().shoot(Turn(scene, math.inf)), shot=Shot(1.1))
     turn = Turn(scene, math.inf, shots=(Outcome(1, scene, decision, 0, scene, trail),))
-    assert calibrated_trajectories(turn).scale_factor == pytest.approx(1.05, abs=0.005)
+    assert calibrated_aim(turn, Trajectories.of).scale_factor == pytest.approx(1.05, abs=0.005)
 
 
 def test_levels_are_chosen_by_what_is_to_gain():

@@ -31,14 +31,14 @@ class Plain(Agent):
         return plain_shot(turn.scene)
 
 
-async def one_minute(agent, levels, **options):
+async def short_round(agent, levels, minutes=1, **options):
     heard = Heard()
-    return await qualify(agent, levels, 1, seed=1, listeners=[heard], **options), heard
+    return await qualify(agent, levels, minutes, seed=1, listeners=[heard], **options), heard
 
 
 @pytest.mark.parametrize("safe_shots", [False, True])
 async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_shots):
-    result, heard = await one_minute(Plain(), [lone_pig, lone_pig], safe_shots=safe_shots)
+    result, heard = await short_round(Plain(), [lone_pig, lone_pig], safe_shots=safe_shots)
     assert [level.best for level in result.levels] == [WIN, WIN]
     assert 60 <= result.game_seconds < 80
     assert not heard.of(events.Failed)
@@ -50,7 +50,7 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
 
 async def test_fast_shots_fit_more_into_a_round(lone_pig):
     fast, safe = [
-        (await one_minute(Plain(), [lone_pig], safe_shots=it))[0].levels[0].shots for it in (False, True)
+        (await short_round(Plain(), [lone_pig], safe_shots=it))[0].levels[0].shots for it in (False, True)
     ]
     assert fast > safe
 
@@ -98,10 +98,10 @@ async def test_an_agent_chooses_levels_gives_up_and_learns(lone_pig, safe_pig):
             self.outcomes.append(outcome)
 
     agent = Quitter()
-    result, heard = await one_minute(agent, [lone_pig, safe_pig])
+    result, heard = await short_round(agent, [lone_pig, safe_pig])
     assert result.levels[0].attempts == 0
     assert {len(event.attempt.shots) for event in heard.of(events.Ended)} == {1}
-    assert all(len(outcome.after.birds) == 1 and outcome.trail for outcome in agent.outcomes)
+    assert all(outcome.after.pigs and outcome.points and outcome.trail for outcome in agent.outcomes)
     assert 60 > agent.times_left[0] > agent.times_left[1] > 0
 
 
@@ -114,7 +114,7 @@ async def test_a_broken_agent_costs_a_plain_shot(lone_pig, answer):
         def next_level(self, standings, seconds_left):
             return 99
 
-    result, heard = await one_minute(Broken(), [lone_pig])
+    result, heard = await short_round(Broken(), [lone_pig])
     assert result.total == WIN
     assert {"shoot", "choose a level"} == {
         event.reason.split("to ")[1].split(":")[0] for event in heard.of(events.Failed)
@@ -129,7 +129,7 @@ async def test_a_hung_agent_is_waited_for_once(lone_pig, monkeypatch):
         def shoot(self, turn):
             released.wait()
 
-    result, heard = await one_minute(Hung(), [lone_pig])
+    result, heard = await short_round(Hung(), [lone_pig])
     released.set()
     assert result.total == WIN
     assert sum("took over" in event.reason for event in heard.of(events.Failed)) == 1
@@ -140,7 +140,7 @@ async def test_a_shot_that_fires_nothing_teaches_nothing_and_does_not_hold_up_th
         def shoot(self, turn):
             return Shot(0.5, power=0.001)
 
-    _, heard = await one_minute(Feeble(), [lone_pig])
+    _, heard = await short_round(Feeble(), [lone_pig])
     assert {event.outcome.points for event in heard.of(events.Scored)} == {None}
     assert heard.of(events.Ended)
 
@@ -154,13 +154,13 @@ async def test_the_next_bird_waits_for_a_black_birds_fuse(site):
         def shoot(self, turn):
             return Shot(-0.25)
 
-    result, heard = await one_minute(Dropper(), [level])
+    result, heard = await short_round(Dropper(), [level])
     assert (result.total, heard.of(events.Scored)[0].outcome.points) == (15040, 5040)
 
 
 async def test_an_unreadable_view_is_zoomed_out_before_the_attempt_is_left(lone_pig):
     panned = replace(lone_pig.scene, camera=replace(lone_pig.scene.camera, origin_x=30))
-    _, heard = await one_minute(Plain(), [Level.model_construct(scene=panned)])
+    _, heard = await short_round(Plain(), [Level.model_construct(scene=panned)], minutes=2)
     assert [event.reason.split(":")[0] for event in heard.of(events.Failed)[:2]] == [
         "zooming out",
         "leaving the attempt",
@@ -191,11 +191,11 @@ async def test_a_broken_listener_does_not_stop_play(lone_pig, error):
 async def test_ber_learns_from_each_shot_and_keeps_it_where_asked(lone_pig, tmp_path):
     experience = Experience(tmp_path)
     known = experience.ensemble().shots
-    _, heard = await one_minute(BerAgent(experience=experience), [lone_pig])
+    _, heard = await short_round(BerAgent(experience=experience), [lone_pig])
     assert experience.ensemble().shots - known == len(heard.of(events.Scored)) > 0
 
     blank = BerAgent(Ensemble())
-    await one_minute(blank, [lone_pig])
+    await short_round(blank, [lone_pig])
     assert blank.ensemble.shots > 0
     assert not Experience().folder.exists()
 

@@ -65,11 +65,11 @@ def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
 
     new_shots = [run_json("train", "--from", "round")[0]["new_shots"] for _ in range(2)]
     assert new_shots[0] > new_shots[1] == 0
-    assert Experience().weights_path.exists()
+    assert {"weights.npz", "physics.json"} <= {path.name for path in Experience().folder.iterdir()}
 
 
 def test_the_closing_table(run, level):
-    status, out = run("qualify", "--levels", level, "--minutes", 1, "--agent", "naive", "--seed", 1)
+    status, out = run("qualify", "--levels", level, "--minutes", 1, "--agent", "naive", "--aim", "fitted")
     assert status == 0
     assert "Total" in out
     assert "25,200" in out
@@ -90,6 +90,9 @@ def test_see_and_predict(run_json, tmp_path, lone_pig):
     assert (hit["row"], miss["points"], no_level["points"]) == (1, 0, None)
     assert hit["points"] > 2000
     assert hit["path"][0] == [187, 335]
+    hit, miss, no_level = run_json("predict", "shots.csv")
+    assert (hit["clear_chance"], miss["clear_chance"], no_level["points"]) == (1, 0, None)
+    assert hit["points"] > miss["points"] + 2000
 
 
 def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
@@ -113,7 +116,7 @@ def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
         ("predict gone.csv", "gone.csv"),
         ("predict level.json", "column"),
         ("train --blank", "--out"),
-        ("train --out level.json", "not a weights file"),
+        ("train --out level.json", "level.json"),
         ("serve --host a..b", "cannot listen"),
         ("fly", "fly"),
     ],

@@ -5,10 +5,12 @@ from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.qualifying import qualify
 from lab.recorded_shots import read_shots
-from lab.training import train
+from lab.training import train_on_recorded
+from lab.workers import Mapper
 from learner.ensemble import MODELS, Ensemble
 from protocol.messages import Drag
 from world.errors import InputError
+from world.tuning import shipped_physics
 
 TABLE = """before,x,y,dx,dy,tap_ms,points
 levels/1.png,193,328,-603,267,0,10290
@@ -77,7 +79,7 @@ def test_a_row_is_known_again_by_what_it_says_and_a_repeat_is_a_second_shot(tmp_
 async def test_a_recording_teaches_what_the_agent_learnt_as_it_played(tmp_path):
     agent, taught = BerAgent(Ensemble()), Ensemble()
     await qualify(agent, load_levels()[6:], 2, seed=1, record=tmp_path)
-    train(taught, read_shots(tmp_path))
+    train_on_recorded(taught, shipped_physics(), read_shots(tmp_path), Mapper(cores=1))
     assert taught.shots > 4
     for model in MODELS:
         assert taught.regressors[model].moment == pytest.approx(

@@ -5,12 +5,12 @@ from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.generating import random_scene
 from lab.practice import attempt_level
-from lab.training import train
+from lab.training import train_locally
 from learner.ensemble import Ensemble
 from planner.tree import Kind, build_tree
-from world.constants import Physics
 from world.physics import Simulation
 from world.scene import Bird
+from world.tuning import shipped_physics
 
 
 def test_generated_levels_stand_and_hold_every_bird_and_kind():
@@ -27,7 +27,7 @@ def test_generated_levels_stand_and_hold_every_bird_and_kind():
 def test_local_play_is_seeded_and_fits_the_precisions():
     first, second = Ensemble(), Ensemble()
     for ensemble in (first, second):
-        train(ensemble, local_shots=40, seed=5)
+        train_locally(ensemble, shipped_physics(), 40, seed=5)
     assert first.shots >= 35
     assert first.precisions == second.precisions != Ensemble().precisions
 
@@ -36,6 +36,6 @@ def test_the_shipped_weights_beat_naive_at_first_sight():
     def total(agent):
         chance = random.Random("unseen")
         scenes = [random_scene(chance) for _ in range(60)] + [level.scene for level in load_levels()]
-        return sum(attempt_level(agent, scene, Physics(), learns=False).score for scene in scenes)
+        return sum(attempt_level(agent, scene, shipped_physics(), learns=False).score for scene in scenes)
 
     assert total(BerAgent()) > total(NaiveAgent(1))

@@ -79,6 +79,6 @@ def test_a_remembered_shot_counts_once_even_after_it_is_trained_into_the_weights
     experience = Experience(tmp_path / "new folder")
     shipped = experience.ensemble().shots
     experience.remember(lesson(5000, "a"))
-    save_weights(experience.ensemble(), experience.weights_path)
+    experience.save(experience.ensemble(), experience.physics())
     experience.remember(lesson(6000, "b"))
     assert Experience(tmp_path / "new folder").ensemble().shots == shipped + 2

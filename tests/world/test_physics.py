@@ -19,13 +19,14 @@ from world.flight import Shot, shot_from_release
 from world.geometry import convex_parts, own_outline
 from world.physics import Simulation
 from world.scene import Bird, Body, Material, Shape
+from world.tuning import varied
 
 LEVEL = Shot(0)
 """Passes x = 10 at a height of about 3 m."""
 
 
 def played(scene, bird, shot):
-    with Simulation(scene) as simulation:
+    with Simulation(scene, Physics()) as simulation:
         simulation.play(bird, shot)
         return simulation.points, simulation.bodies()
 
@@ -58,7 +59,7 @@ def test_a_broken_block_is_worth_500_and_its_strength():
 )
 def test_each_bird_breaks_its_own_material_where_red_does_not(bird, material):
     def breaks_at_once(bird):
-        with Simulation(post(material, "1x10")) as simulation:
+        with Simulation(post(material, "1x10"), Physics()) as simulation:
             simulation.launch(bird, LEVEL)
             simulation.run(0.6)
             return not simulation.bodies()
@@ -68,7 +69,7 @@ def test_each_bird_breaks_its_own_material_where_red_does_not(bird, material):
 
 
 def test_a_bird_goes_on_through_what_it_breaks():
-    with Simulation(post(Material.ICE)) as simulation:
+    with Simulation(post(Material.ICE), Physics()) as simulation:
         simulation.launch(Bird.BLACK, LEVEL)
         simulation.run(0.9)
         assert simulation.flying()[0].x > 13
@@ -97,7 +98,7 @@ def test_a_tap_splits_blue_and_speeds_up_yellow_but_only_once(site):
             simulation.run(0.3)
             simulation.tap()
         assert len({bird.y for bird in simulation.flying()}) == 3
-    with Simulation(site.scene([])) as simulation:
+    with Simulation(site.scene([]), Physics()) as simulation:
         simulation.launch(Bird.YELLOW, Shot(0.6))
         simulation.run(1)
         assert speed_of(simulation) < 21
@@ -135,7 +136,7 @@ def test_a_shot_repeats_exactly_and_varied_physics_changes_it():
             simulation.play(Bird.RED, Shot(0.35))
             return simulation.bodies()
 
-    assert result(Physics()) == result(Physics()) != result(Physics().varied(random.Random(1)))
+    assert result(Physics()) == result(Physics()) != result(varied(Physics(), random.Random(1)))
 
 
 def test_worlds_are_freed(site):
@@ -143,7 +144,7 @@ def test_worlds_are_freed(site):
     for _ in range(300):
         with Simulation(site.scene([])) as simulation:
             kept.append(simulation)
-            simulation.play(Bird.RED, LEVEL, longest=0.1)
+            simulation.play(Bird.RED, LEVEL, aftermath=0.1)
     assert all(simulation.time > 0 for simulation in kept)
 
 

@@ -1,0 +1,1 @@
+"""Fits the world model to shots that were really played."""

@@ -1,0 +1,44 @@
+"""Fits the free flight to the trails that shots left."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from lab.seen_shots import SeenShot
+from world.camera import Floats
+from world.constants import Flight
+from world.flight import misses, seconds_to
+
+_DOUBTS = {"speed": 0.2, "run_up": 0.3, "pivot_right": 0.1, "pivot_up": 0.1}
+_DOT_ERROR = 0.05
+_DOTS_PER_TRAIL = 6
+_BEFORE_TAP = 0.1
+
+
+def fit_free_flight(start: Flight, shots: Sequence[SeenShot]) -> Flight:
+    trails = [(seen, dots) for seen in shots if len(dots := _free_dots(seen, start))]
+
+    def flight_at(steps: Floats) -> Flight:
+        moves = zip(_DOUBTS.items(), steps.tolist(), strict=True)
+        return replace(start, **{name: getattr(start, name) + doubt * step for (name, doubt), step in moves})
+
+    def errors(steps: Floats) -> Floats:
+        flight = flight_at(steps)
+        off = [misses(seen.scene.pivot, seen.shot.angle, dots, flight) / _DOT_ERROR for seen, dots in trails]
+        return np.concatenate([steps, *off])
+
+    return flight_at(least_squares(errors, np.zeros(len(_DOUBTS)), loss="soft_l1").x)
+
+
+def _free_dots(seen: SeenShot, flight: Flight) -> Floats:
+    """A few dots from the whole length of the trail, in metres."""
+    if not (seen.after and seen.has_same_view and seen.shot.power == 1):
+        return np.empty((0, 2))
+    dots = seen.scene.camera.to_metres(np.reshape(seen.after.trail, (-1, 2)))
+    if seen.shot.tap:
+        dots = dots[
+            seconds_to(seen.scene.pivot, seen.shot.angle, dots[:, 0], flight) < seen.shot.tap - _BEFORE_TAP
+        ]
+    return dots[:: -max(1, len(dots) // _DOTS_PER_TRAIL)]

@@ -1,0 +1,106 @@
+import json
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lab.building import Site
+from lab.generating import random_scene
+from planner.fitted_aim import FittedAim
+from world.constants import Physics
+from world.engine import STEP
+from world.errors import InputError
+from world.flight import Shot
+from world.forecast import WorldModel
+from world.layout import Layout
+from world.physics import Simulation
+from world.scene import Bird, Body, Material, Shape
+from world.tuning import constants_of, load_physics, save_physics, shipped_physics, with_constants
+
+
+def test_a_sure_hit_a_graze_and_a_miss(site):
+    site.put("small pig", 20, site.hill(19.9, 20.1, 8, slope=0))
+    site.put("small pig", 55, site.hill(54, 56, 20, slope=0))
+    scene = site.scene([Bird.RED])
+    angle = FittedAim(scene).pulls_to(scene.camera.to_pixels((20, 8.7)))[0]
+    forecasts = [WorldModel().forecast(Layout(scene), Bird.RED, Shot(angle + 0.002 * it)) for it in range(40)]
+    hit, miss = forecasts[0], forecasts[-1]
+    assert (hit.kill_chance, hit.pigs_left, hit.clear_chance) == (1, 1, 0)
+    assert (miss.kill_chance, miss.pigs_left, miss.points, miss.spread) == (0, 2, 0, 0)
+    assert any(0 < it.kill_chance < 1 and it.spread > 1000 for it in forecasts)
+
+
+def test_the_same_seed_gives_the_same_forecast():
+    layout = Layout(random_scene(random.Random(3)))
+    first, again, other = (
+        WorldModel().forecast(layout, Bird.BLUE, Shot(0.4, 1.2), 4, seed) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+@pytest.mark.parametrize("bird", Bird)
+def test_skipping_the_free_flight_changes_nothing(site, bird):
+    site.put("large pig", 33, 0)
+    scene, shot = site.scene([]), Shot(1.1, tap=2)
+    with Simulation(scene) as quick, Simulation(scene) as slow:
+        quick.play(bird, shot, aftermath=0)
+        slow.launch(bird, shot)
+        slow.run(shot.tap + slow.physics.flight.tap_delay)
+        slow.tap()
+        slow.run(quick.time - slow.time)
+        assert quick.time > 2 - STEP
+        for one, other in zip(quick.flying(), slow.flying(), strict=True):
+            assert math.dist((one.x, one.y), (other.x, other.y)) < 0.02
+
+
+place = st.sampled_from([-500, -3, 0, 0.001, 2, 10, 10.001, 500])
+size = st.sampled_from([1e-9, 0.01, 0.5, 4, 300])
+bodies = st.builds(
+    Body,
+    st.sampled_from(Material),
+    st.sampled_from(Shape),
+    place,
+    place,
+    size,
+    size,
+    st.floats(-7, 7),
+    health=st.sampled_from([1e-9, 1]),
+)
+
+
+@given(
+    st.lists(bodies, max_size=12),
+    st.sampled_from(Bird),
+    st.floats(-math.pi, math.pi),
+    st.sampled_from([0, 0.001, 0.5, 60]),
+)
+def test_no_scene_is_too_degenerate(bodies, bird, angle, tap):
+    layout = Layout(replace(Site().scene([]), bodies=tuple(bodies) * 2))
+    assert 0 <= WorldModel(guesses=1).forecast(layout, bird, Shot(angle, tap), rollouts=1).points < 1e6
+
+
+def test_constants_are_changed_by_name_and_survive_a_file(tmp_path):
+    physics = with_constants(shipped_physics(), {"breeds.red.damage.wood": 1.25, "flight.pivot_up": -0.5})
+    assert physics.breeds[Bird.RED].damage[Material.WOOD] == 1.25
+    assert len(constants_of(physics).items() - constants_of(shipped_physics()).items()) == 2
+    save_physics(physics, tmp_path / "physics.json")
+    assert load_physics(tmp_path / "physics.json") == physics != Physics()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ([], "damaged"),
+        ({"version": 2}, "newer"),
+        ({"version": 1, "constants": {"luck": 1}}, "luck"),
+        ({"version": 1, "constants": {"substances.ice.density": 0}}, "density"),
+        ({"version": 1, "constants": {"flight.speed": 0}}, "speed"),
+    ],
+)
+def test_a_bad_file_of_constants_is_refused(tmp_path, content, cause):
+    (tmp_path / "physics.json").write_text(json.dumps(content))
+    with pytest.raises(InputError, match=cause):
+        load_physics(tmp_path / "physics.json")

@@ -1,0 +1,90 @@
+"""Physical constants by name, such as "substances.wood.density": fitted, stored, and varied."""
+
+import functools
+import json
+import math
+import random
+from collections.abc import Mapping
+from dataclasses import is_dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from world.constants import Physics
+from world.errors import InputError
+from world.files import replace_file
+
+VERSION = 1
+SHIPPED = Path(__file__).with_name("physics.json")
+
+_BLOCKS = ("ice", "wood", "stone")
+UNCERTAIN = (
+    "bird_blow",
+    "body_blow",
+    *(
+        f"substances.{name}.{trait}"
+        for name in (*_BLOCKS, "pig")
+        for trait in ("density", "friction", "toughness")
+    ),
+)
+"""What differs from one guess at the game to the next."""
+
+
+def constants_of(part: Any, prefix: str = "") -> dict[str, float]:
+    """Every constant of a Physics, or of a part of one."""
+    if is_dataclass(part):
+        part = {name: getattr(part, name) for name in part.__dataclass_fields__}
+    if not isinstance(part, Mapping):
+        return {prefix[:-1]: part}
+    return {name: value for key in part for name, value in constants_of(part[key], f"{prefix}{key}.").items()}
+
+
+def with_constants(physics: Physics, constants: Mapping[str, float]) -> Physics:
+    changes: dict[str, Any] = {}
+    for name, value in constants.items():
+        *path, last = name.split(".")
+        functools.reduce(lambda branch, key: branch.setdefault(key, {}), path, changes)[last] = value
+    changed: Physics = _changed(physics, changes)
+    return changed
+
+
+def _changed(part: Any, changes: Any) -> Any:
+    if not isinstance(changes, dict):
+        return changes
+    if isinstance(part, Mapping):
+        return {key: _changed(old, changes[key]) if key in changes else old for key, old in part.items()}
+    return replace(part, **{key: _changed(getattr(part, key), change) for key, change in changes.items()})
+
+
+def varied(physics: Physics, chance: random.Random, spread: float = 0.1) -> Physics:
+    """A game that differs by about `spread` in each constant that is not well known."""
+    old = constants_of(physics)
+    new = {name: old[name] * chance.lognormvariate(0, spread) for name in UNCERTAIN}
+    # Real trails pin the speed down far better than anything else.
+    return with_constants(
+        physics, new | {"flight.speed": old["flight.speed"] * chance.gauss(1, spread / 100)}
+    )
+
+
+@functools.cache
+def shipped_physics() -> Physics:
+    return load_physics(SHIPPED)
+
+
+def save_physics(physics: Physics, path: Path) -> None:
+    constants = {name: float(f"{value:.5g}") for name, value in constants_of(physics).items()}
+    replace_file(path, (json.dumps({"version": VERSION, "constants": constants}, indent=1) + "\n").encode())
+
+
+def load_physics(path: Path) -> Physics:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > VERSION:
+            raise InputError(f"{path}: these physical constants need a newer fowlplay")
+        known = constants_of(Physics())
+        for name, value in stored["constants"].items():
+            may_be_zero = known.get(name) == 0 or name.endswith(("blue_gap", "per_slope"))
+            if name not in known or not math.isfinite(value) or (value <= 0 and not may_be_zero):
+                raise InputError(f"{path}: {name} = {value} is no constant of the game")
+        return with_constants(Physics(), stored["constants"])
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path}: not a file of physical constants, or a damaged one ({error!r})") from error
