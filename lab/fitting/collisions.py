@@ -21,6 +21,7 @@ from world.tuning import constants_of, with_constants
 
 _POPULATION = 32
 _SHOTS_PER_GENERATION = 24
+_SHOTS_TO_CONFIRM = 200
 _FEWEST_SHOTS, _SHOTS_TO_A_GENERATION, _MOST_GENERATIONS = 50, 10, 40
 _MOST_EVIDENCE = 120
 """Shots at a few levels share those levels' quirks, so more of them than this tell little more."""
@@ -77,26 +78,29 @@ def fit_collisions(
             start, values | {name: min(values[name], 0.9) for name in starts if "restitution" in name}
         )
 
-    optimiser, chance = (
-        SepCMA(np.zeros(len(genes)), _STEP, seed=seed, population_size=_POPULATION),
-        random.Random(seed),
-    )
+    optimiser = SepCMA(np.zeros(len(genes)), _STEP, seed=seed, population_size=_POPULATION)
+    chance = random.Random(seed)
     # A scene with many shots counts for more than one with few, but not in proportion.
     shots_of = Counter(seen.recorded.picture for seen in shots)
     weights = [shots_of[seen.recorded.picture] ** -0.5 for seen in shots]
+
+    def judge(members: list[Physics], count: int) -> Floats:
+        """A row of misfits for each of that many shots."""
+        batch = [(it, chance.getrandbits(30)) for it in chance.choices(examples, weights, k=count)]
+        return np.array(list(mapper(functools.partial(_misfits, members), batch)))
+
     centres = []
     for _ in mapper.track(range(generations), generations, "generations"):
         members = [optimiser.ask() for _ in range(_POPULATION)]
         centres.append(np.mean(members, axis=0))
-        judge = functools.partial(_misfits, [physics_at(logs) for logs in members])
-        batch = [
-            (it, chance.getrandbits(30)) for it in chance.choices(examples, weights, k=_SHOTS_PER_GENERATION)
-        ]
-        losses = np.mean(list(mapper(judge, batch)), axis=0)
+        losses = judge([physics_at(logs) for logs in members], _SHOTS_PER_GENERATION).mean(axis=0)
         losses += np.square(members).sum(axis=1) / (2 * _PRIOR**2 * min(len(shots), _MOST_EVIDENCE))
         optimiser.tell(list(zip(members, losses.tolist(), strict=True)))
     # The judging is noisy, so the late generations' average is better than the last.
-    return physics_at(np.mean(centres[-len(centres) // 3 :], axis=0))
+    fitted = physics_at(np.mean(centres[-len(centres) // 3 :], axis=0))
+    # A short fit can be mere drift, which must not replace good constants.
+    gains = np.diff(judge([fitted, start], _SHOTS_TO_CONFIRM))
+    return fitted if gains.mean() > 2 * gains.std() / _SHOTS_TO_CONFIRM**0.5 else start
 
 
 def _misfits(members: list[Physics], job: tuple[_Example, int]) -> list[float]:

@@ -53,6 +53,8 @@ def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
 
     fitted = collisions.fit_collisions(Physics(), shots, ONE_CORE, generations=10)
     assert error(fitted) < error(Physics()) / 2
+    right = with_constants(Physics(), {"bird_blow": 2.4})
+    assert collisions.fit_collisions(right, shots, ONE_CORE, generations=1) == right
     assert fitted.tnt_blast == Physics().tnt_blast
     assert collisions.fit_collisions(Physics(), shots[:10], ONE_CORE) == Physics()
 
