@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from arena.level_files import Level
 from lab.building import Site
@@ -23,6 +24,13 @@ def shared():
 @pytest.fixture(scope="session")
 def real_game(shared):
     return shared / "real-game"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """As on the command line: for our small matrices, more threads only spin."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(autouse=True)

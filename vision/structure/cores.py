@@ -87,7 +87,8 @@ class Cores:
         for _ in range(reach):
             grown[rows, columns] = owners
             owners = np.where(owners > 0, owners, cv2.dilate(grown, _CROSS)[rows, columns].astype(np.int32))
-        ordered, ends = group[np.argsort(owners, kind="stable")], np.cumsum(np.bincount(owners)).tolist()
+        ordered = group[np.argsort(owners, kind="stable")]
+        ends = np.bincount(owners.astype(np.intp)).cumsum().tolist()
         return [ordered[start:end] for start, end in pairwise(ends)]
 
     def measure(self, groups: Sequence[Indices]) -> tuple[Moments, Floats]:
