@@ -1,5 +1,6 @@
 """Aims with the flight that was fitted to real trails, and with the zoom that vision reads."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from planner.aiming import Aiming
 from world.camera import Floats
 from world.constants import GRAVITY, Flight
-from world.flight import heights, misses, seconds_to
+from world.flight import heights, misses, nudged, seconds_to
 from world.scene import Bird, Scene
 from world.tuning import shipped_physics
 
@@ -77,14 +78,7 @@ class FittedAim(Aiming):
         dots = dots[np.abs(misses(self.scene.pivot, pull, dots, self.flight)) < _WILD_DOT]
         if len(dots) < max(_FEWEST_DOTS, len(trail) / 2):
             return self
-
-        def shifted(steps: Floats) -> Flight:
-            moves = zip(_DOUBTS.items(), steps.tolist(), strict=True)
-            return replace(
-                self.flight,
-                **{name: getattr(self.flight, name) + doubt * step for (name, doubt), step in moves},
-            )
-
+        shifted = functools.partial(nudged, self.flight, _DOUBTS)
         # Over such small steps the misses are linear in the constants.
         now, *moved = (misses(self.scene.pivot, pull, dots, shifted(step)) for step in np.eye(4, 3, -1))
         slopes = np.array(moved) - now

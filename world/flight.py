@@ -2,7 +2,8 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,12 @@ def shot_from_release(scene: Scene, pixel: Point, tap: float = 0.0) -> Shot | No
 class Motion(NamedTuple):
     position: complex
     velocity: complex
+
+
+def nudged(flight: Flight, doubts: Mapping[str, float], steps: Floats) -> Flight:
+    """With each named constant moved by so many times its doubt."""
+    moves = zip(doubts.items(), steps.tolist(), strict=True)
+    return replace(flight, **{name: getattr(flight, name) + doubt * step for (name, doubt), step in moves})
 
 
 def leave_sling(pivot: Point, shot: Shot, flight: Flight) -> Motion:

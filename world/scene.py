@@ -37,6 +37,9 @@ class Material(StrEnum):
     PROP = "prop"
 
 
+BUILDING_MATERIALS = (Material.ICE, Material.WOOD, Material.STONE)
+
+
 class Shape(StrEnum):
     RECTANGLE = "rectangle"
     HOLLOW_RECTANGLE = "hollow rectangle"

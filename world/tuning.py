@@ -12,17 +12,17 @@ from typing import Any
 from world.constants import Physics
 from world.errors import InputError
 from world.files import replace_file
+from world.scene import BUILDING_MATERIALS
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("physics.json")
 
-_BLOCKS = ("ice", "wood", "stone")
 UNCERTAIN = (
     "bird_blow",
     "body_blow",
     *(
         f"substances.{name}.{trait}"
-        for name in (*_BLOCKS, "pig")
+        for name in (*BUILDING_MATERIALS, "pig")
         for trait in ("density", "friction", "toughness")
     ),
 )

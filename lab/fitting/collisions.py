@@ -16,7 +16,7 @@ from world.camera import Floats
 from world.constants import Physics
 from world.forecast import WorldModel
 from world.layout import Layout
-from world.scene import Bird, Material
+from world.scene import BUILDING_MATERIALS, Bird, Material
 from world.tuning import constants_of, with_constants
 
 _POPULATION = 32
@@ -46,7 +46,6 @@ _FAMILIES = (
 _OWN_SHARE = 0.3
 """How far a constant may move on its own, beside its family."""
 
-_BLOCKS = (Material.ICE, Material.WOOD, Material.STONE)
 _EXPLOSIVES = {Bird.BLACK: "black_blast", Bird.WHITE: "egg_blast"}
 
 
@@ -119,12 +118,16 @@ def _constants_at_play(shots: Sequence[SeenShot]) -> list[str]:
     met = {(seen.bird, body.material) for seen in shots for body in seen.scene.bodies}
     names = {"ball_damping", "ground.friction"}
     for material in materials:
-        traits = ("density", "friction", "defence", "toughness") if material in _BLOCKS else ("toughness",)
+        traits = (
+            ("density", "friction", "defence", "toughness")
+            if material in BUILDING_MATERIALS
+            else ("toughness",)
+        )
         names |= {f"substances.{material}.{trait}" for trait in traits}
     names |= {f"substances.pig.{trait}" for trait in ("density", "defence", "angular_damping")}
     for bird, material in met:
         names |= {f"breeds.{bird}.substance.{trait}" for trait in ("density", "restitution")}
-        if material in _BLOCKS:
+        if material in BUILDING_MATERIALS:
             names |= {f"breeds.{bird}.{trait}.{material}" for trait in ("damage", "follow_through")}
         for blast in {_EXPLOSIVES.get(bird), "tnt_blast" if material is Material.TNT else None} - {None}:
             names |= {f"{blast}.{trait}" for trait in ("push", "damage", "damage_radius")}

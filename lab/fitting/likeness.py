@@ -9,9 +9,8 @@ import numpy as np
 
 from vision.sight import Sight
 from world.camera import Floats
-from world.scene import Body, Material, Page
+from world.scene import BUILDING_MATERIALS, Body, Material, Page
 
-_BLOCKS = (Material.ICE, Material.WOOD, Material.STONE)
 _COLUMNS, _ROWS = np.arange(0, 72, 1.5), np.arange(0, 24, 1.5)
 _BLUR = 1.2
 
@@ -33,7 +32,10 @@ class Aftermath:
 
     @classmethod
     def of(cls, points: float | None, bodies: Collection[Body]) -> Self:
-        maps = [_matter_map([body for body in bodies if body.material is material]) for material in _BLOCKS]
+        maps = [
+            _matter_map([body for body in bodies if body.material is material])
+            for material in BUILDING_MATERIALS
+        ]
         return cls(points, sum(body.material is Material.PIG for body in bodies), np.array(maps))
 
     @classmethod

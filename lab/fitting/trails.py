@@ -1,7 +1,7 @@
 """Fits the free flight to the trails that shots left."""
 
+import functools
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -9,7 +9,7 @@ from scipy.optimize import least_squares
 from lab.seen_shots import SeenShot
 from world.camera import Floats
 from world.constants import Flight
-from world.flight import misses, seconds_to
+from world.flight import misses, nudged, seconds_to
 
 _DOUBTS = {"speed": 0.2, "run_up": 0.3, "pivot_right": 0.1, "pivot_up": 0.1}
 _DOT_ERROR = 0.05
@@ -19,10 +19,7 @@ _BEFORE_TAP = 0.1
 
 def fit_free_flight(start: Flight, shots: Sequence[SeenShot]) -> Flight:
     trails = [(seen, dots) for seen in shots if len(dots := _free_dots(seen, start))]
-
-    def flight_at(steps: Floats) -> Flight:
-        moves = zip(_DOUBTS.items(), steps.tolist(), strict=True)
-        return replace(start, **{name: getattr(start, name) + doubt * step for (name, doubt), step in moves})
+    flight_at = functools.partial(nudged, start, _DOUBTS)
 
     def errors(steps: Floats) -> Floats:
         flight = flight_at(steps)
