@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from protocol.messages import MAX_MINUTES
+
+AgentName = Annotated[str, Option("--agent", help="naive, ber, FILE.py:Class or module:Class.")]
+Aim = Annotated[Literal["official", "fitted"], Option(help="How naive and ber aim.")]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object a line.")]
+Levels = Annotated[str, Option(help="A level file, a folder of them or a bundled set.")]
+Minutes = Annotated[int, Option(min=1, max=MAX_MINUTES, help="The round's length in game time.")]
+Out = Annotated[Path | None, Option(help="Draw on each picture and save it in this folder.")]
+Record = Annotated[Path | None, Option(help="Keep the round's pictures and decisions in this folder.")]
+SafeShots = Annotated[bool, Option("--safe-shots", help="Let the server wait 15 s after each shot.")]
+Seed = Annotated[int | None, Option(min=0, max=2**31 - 1, help="Fixes all that is left to chance.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", help="Log every event.")]
