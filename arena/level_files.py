@@ -2,29 +2,54 @@
 
 import json
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import pydantic
 
 from world.camera import GROUND_ROW
 from world.catalogue import FORMS
 from world.errors import InputError
-from world.files import files_in
+from world.files import files_in, replace_file
+from world.flight import Shot
 from world.scene import Scene, Shape
 
 DEFAULT_SET = "starter"
 MAX_FILE_BYTES = 2_000_000
 MAX_BODIES = 2000
+MAX_BIRDS = 50
+MAX_CORNERS = 200
+MAX_TOTAL_CORNERS = 10_000
 MAX_METRES = 1000
 
 _BUNDLED = Path(__file__).with_name("levels")
+
+
+class Difficulty(StrEnum):
+    EASY = "easy"
+    COMPETITION = "competition"
+
+
+class Deception(StrEnum):
+    GREEDY = "greedy"
+    """The shot that earns most at once loses the level."""
+    CLEARING = "clearing"
+    """A bird must open the way for the next."""
+    BOUNCE = "bounce"
+    """A pig is reached only off a wall."""
+    CHAIN = "chain"
+    """A pig is reached only by what a bird sets moving."""
 
 
 class Level(pydantic.BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     version: Literal[1]
     name: str
     scene: Scene
+    difficulty: Difficulty | None = None
+    deception: Deception | None = None
+    solution: tuple[Shot, ...] = ()
+    """Shots that win under the shipped physics, one for each bird in turn."""
 
     @pydantic.field_validator("scene")
     @classmethod
@@ -33,16 +58,33 @@ class Level(pydantic.BaseModel, frozen=True, extra="forbid", allow_inf_nan=False
             raise ValueError(fault)
         return scene
 
+    @pydantic.model_validator(mode="after")
+    def _has_birds_for_solution(self) -> Self:
+        if len(self.solution) > len(self.scene.birds):
+            raise ValueError("the solution has more shots than the level has birds")
+        return self
+
 
 def _faults(scene: Scene) -> Iterator[str]:
     if not scene.birds or not scene.pigs:
         yield "a level needs a bird and a pig"
-    if len(scene.bodies) > MAX_BODIES:
-        yield f"a level has at most {MAX_BODIES} bodies"
-    camera, sling = scene.camera, scene.camera.box_to_pixels(scene.sling)
+    if len(scene.bodies) > MAX_BODIES or len(scene.birds) > MAX_BIRDS:
+        yield f"a level has at most {MAX_BODIES} bodies and {MAX_BIRDS} birds"
+    outlines = [*scene.hills, *(body.corners for body in scene.bodies if body.corners)]
+    if not all(3 <= len(outline) <= MAX_CORNERS for outline in outlines):
+        yield f"an outline needs at least 3 corners, and at most {MAX_CORNERS}"
+    if sum(map(len, outlines)) > MAX_TOTAL_CORNERS:
+        yield f"a level's outlines have at most {MAX_TOTAL_CORNERS:,} corners in all"
+    numbers = [*scene.sling, *(number for outline in outlines for corner in outline for number in corner)]
+    for body in scene.bodies:
+        numbers += (body.x, body.y, body.width, body.height, body.angle)
+    if max(map(abs, numbers)) > MAX_METRES:
+        yield f"positions, sizes and angles must be within {MAX_METRES} of 0"
+    camera = scene.camera
     # Agents know only the game's zoomed-out view.
     if not 8 <= camera.pixels_per_metre <= 15 or abs(camera.ground_y - GROUND_ROW) > 1:
         yield f"the camera needs 8 to 15 pixels a metre, and the ground at row {GROUND_ROW}"
+    sling = camera.box_to_pixels(scene.sling)
     if not (
         50 <= sling.x <= 420
         and 100 <= sling.y <= 350
@@ -57,13 +99,13 @@ def _faults(scene: Scene) -> Iterator[str]:
             yield f"body {number}: the catalogue has no {body.material} of the form {body.form!r}"
         if body.shape in (Shape.TRIANGLE, Shape.HOLLOW_TRIANGLE, Shape.POLYGON) and not body.corners:
             yield f"body {number}: a {body.shape} needs its corners"
-    outlines = [*scene.hills, *(body.corners for body in scene.bodies if body.corners)]
-    if any(len(outline) < 3 for outline in outlines):
-        yield "an outline needs at least 3 corners"
-    numbers = [*scene.sling, *(number for outline in outlines for corner in outline for number in corner)]
-    numbers += [number for body in scene.bodies for number in (body.x, body.y, body.width, body.height)]
-    if max(map(abs, numbers)) > MAX_METRES:
-        yield f"positions and sizes must be within {MAX_METRES} m"
+
+
+def level_of(name: str, scene: Scene) -> Level:
+    """Raises InputError if the scene cannot be played."""
+    if fault := next(_faults(scene), None):
+        raise InputError(fault)
+    return Level(version=1, name=name, scene=scene)
 
 
 def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
@@ -93,4 +135,16 @@ def _load_level(path: Path) -> Level:
 
 
 def save_level(level: Level, path: Path) -> None:
-    path.write_text(level.model_dump_json(exclude_defaults=True) + "\n", encoding="utf-8")
+    replace_file(path, _content(level))
+
+
+def add_level(level: Level, path: Path) -> None:
+    """Saves the level, unless that would replace something else."""
+    if not path.exists():
+        save_level(level, path)
+    elif path.stat().st_size > MAX_FILE_BYTES or path.read_bytes() != _content(level):
+        raise InputError(f"{path}: exists and differs; remove it, or give --out another folder")
+
+
+def _content(level: Level) -> bytes:
+    return f"{level.model_dump_json(exclude_defaults=True)}\n".encode()

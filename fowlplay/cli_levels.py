@@ -1,5 +1,25 @@
 """The names and options of `fowlplay levels`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Argument, Option
+
+from fowlplay.options import AsJson
 
 app = typer.Typer(help="Import, generate and show levels.", rich_markup_mode=None)
+
+_Folder = Annotated[Path, Option(file_okay=False, help="The folder for the levels.")]
+
+
+@app.command("import")
+def import_levels(
+    paths: Annotated[list[Path], Argument(help="Screenshots, Science Birds files or folders of them.")],
+    out: _Folder,
+    as_json: AsJson = False,
+) -> None:
+    """Make levels from screenshots and Science Birds files."""
+    from fowlplay.commands import levels
+
+    levels.import_levels(paths, out, as_json)

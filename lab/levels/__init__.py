@@ -1,0 +1,1 @@
+"""Levels from screenshots, from Science Birds files and from a seed."""

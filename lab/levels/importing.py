@@ -1,0 +1,49 @@
+"""Levels from screenshots and from Science Birds files."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.level_files import Level, level_of
+from lab.levels.settling import settled
+from vision import pictures
+from vision.sight import see
+from world.camera import GROUND_ROW, Picture
+from world.errors import InputError
+from world.files import files_in
+from world.scene import Scene
+
+
+def find_sources(paths: Iterable[Path]) -> list[Path]:
+    """Each once. A folder stands for the sources in it; one with none stays, to be refused in its turn."""
+    found = ((path.is_dir() and files_in(path, ".xml", *pictures.SUFFIXES)) or [path] for path in paths)
+    return list(dict.fromkeys(source for sources in found for source in sources))
+
+
+def names_for(sources: Sequence[Path]) -> list[str]:
+    """Their stems. If two have the same, all get their folder's name too, and then their suffix."""
+    stems = [source.stem for source in sources]
+    placed = [f"{source.absolute().parent.name}-{source.stem}" for source in sources]
+    typed = [f"{name}-{source.suffix[1:]}" for name, source in zip(placed, sources, strict=True)]
+    return max(stems, placed, typed, key=lambda names: len({name.casefold() for name in names}))
+
+
+def import_level(source: Path) -> Level:
+    if source.is_dir():
+        raise InputError(f"{source}: no screenshot or .xml file in this folder")
+    picture = pictures.load_picture(source)
+    name = source.stem.encode(errors="replace").decode()
+    try:
+        scene = level_of(name, _seen(picture)).scene
+        return level_of(name, settled(scene))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _seen(picture: Picture) -> Scene:
+    sight = see(picture)
+    if sight.scene is None:
+        raise InputError(sight.problem or f"no level in play (the page is '{sight.page}')")
+    if not sight.scene.pigs or not sight.scene.birds:
+        raise InputError(f"no {'birds' if sight.scene.pigs else 'pigs'} in the picture")
+    return replace(sight.scene, camera=replace(sight.scene.camera, ground_y=GROUND_ROW), loaded=True)

@@ -1,0 +1,49 @@
+"""Brings a scene to rest, so that nothing moves until a bird moves it."""
+
+import math
+from dataclasses import replace
+
+from world.physics import Simulation
+from world.scene import Body, Material, Scene
+from world.tuning import shipped_physics, with_constants
+
+_TRIAL_SECONDS = 3.0
+_MOST_TRIALS = 8
+_CREEP = 0.1
+"""Metres that a body at rest may still move in a trial."""
+
+
+def stands(scene: Scene) -> bool:
+    """Whether all stays whole and in place once it is woken."""
+    with Simulation(scene, awake=True) as simulation:
+        simulation.run(_TRIAL_SECONDS)
+        return not simulation.points and _stayed(scene, simulation.bodies())
+
+
+def settled(scene: Scene) -> Scene:
+    """Lets bodies fall and part without harm. Those that roll out of the world are left out."""
+    armour = {f"substances.{material}.defence": math.inf for material in Material}
+    physics = with_constants(shipped_physics(), armour)
+    scene = replace(scene, bodies=tuple(map(_rounded, scene.bodies)))
+    # Each trial starts from a standstill, as the level will.
+    for _ in range(_MOST_TRIALS):
+        with Simulation(scene, physics, awake=True) as simulation:
+            simulation.run(_TRIAL_SECONDS)
+            bodies = simulation.bodies()
+        has_stayed = _stayed(scene, bodies)
+        scene = replace(scene, bodies=tuple(map(_rounded, bodies.values())))
+        if has_stayed:
+            break
+    return scene
+
+
+def _stayed(scene: Scene, later: dict[int, Body]) -> bool:
+    return all(
+        index in later and math.dist((body.x, body.y), (later[index].x, later[index].y)) < _CREEP
+        for index, body in enumerate(scene.bodies)
+    )
+
+
+def _rounded(body: Body) -> Body:
+    x, y, angle, health = (round(number, 4) + 0.0 for number in (body.x, body.y, body.angle, body.health))
+    return replace(body, x=x, y=y, angle=angle, health=health)
