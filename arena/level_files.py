@@ -121,17 +121,25 @@ def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
 
 
 def _load_level(path: Path) -> Level:
+    text = read_level_text(path)
+    try:
+        return Level.model_validate_json(text)
+    except pydantic.ValidationError as error:
+        faults = error.errors(include_url=False)
+        if any(it["loc"] == ("version",) and type(it["input"]) is int and it["input"] > 1 for it in faults):
+            raise InputError(f"{path}: this level needs a newer fowlplay") from error
+        first = faults[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'level'}: {first['msg']}") from error
+
+
+def read_level_text(path: Path) -> str:
+    """UTF-8 or UTF-16, by the bytes alone: declarations and byte-order marks are often false."""
+    if not path.is_file():
+        raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path}: a level file has at most {MAX_FILE_BYTES:,} bytes")
-    try:
-        return Level.model_validate(json.loads(path.read_bytes()))
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        if first["loc"] == ("version",) and isinstance(first["input"], int) and first["input"] > 1:
-            raise InputError(f"{path}: this level needs a newer fowlplay") from error
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'level'}: {first['msg']}") from error
-    except (ValueError, OverflowError, RecursionError) as error:
-        raise InputError(f"{path}: not a level ({error})") from error
+    content = path.read_bytes().lstrip(b"\xff\xfe")
+    return content.decode(json.detect_encoding(content), errors="replace")
 
 
 def save_level(level: Level, path: Path) -> None:

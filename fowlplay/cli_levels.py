@@ -23,3 +23,19 @@ def import_levels(
     from fowlplay.commands import levels
 
     levels.import_levels(paths, out, as_json)
+
+
+@app.command()
+def show(
+    sources: Annotated[
+        list[str] | None, Argument(help="Level files, folders or bundled sets.  [default: the default set]")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="A picture file for all the levels, or a folder for a picture of each.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List levels, and draw them."""
+    from fowlplay.commands import levels
+
+    levels.show(sources, out, as_json)

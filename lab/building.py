@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from world.camera import GROUND_ROW, Camera, PixelBox
+import numpy as np
+
+from world.camera import GROUND_ROW, Box, Camera, PixelBox
 from world.catalogue import FORMS
+from world.geometry import outline
 from world.scene import SLING_SIZE, Bird, Body, Material, Outline, Scene
 
-_SLING = PixelBox(180, 326, 15, 57)
-_CAMERA = Camera((_SLING.width + _SLING.height) / SLING_SIZE, origin_x=187.0, ground_y=GROUND_ROW)
+
+def view(width: int = 15, height: int = 57, column: int = 187, lift: float = 0.0) -> tuple[Camera, Box]:
+    """The camera and the box of a sling of that many pixels, which stands `lift` metres above (0, 0)."""
+    camera = Camera((width + height) / SLING_SIZE, float(column), GROUND_ROW)
+    foot = int(GROUND_ROW) - 1 - round(lift * camera.pixels_per_metre)
+    return camera, camera.box_to_metres(PixelBox(column - width // 2, foot - height, width, height))
 
 
 class Site:
@@ -19,9 +27,7 @@ class Site:
         self._hills: list[Outline] = []
 
     def scene(self, birds: Sequence[Bird]) -> Scene:
-        return Scene(
-            _CAMERA, _CAMERA.box_to_metres(_SLING), tuple(birds), tuple(self._bodies), tuple(self._hills)
-        )
+        return Scene(*view(), tuple(birds), tuple(self._bodies), tuple(self._hills))
 
     def put(
         self, form_name: str, x: float, y: float, material: Material | None = None, upright: bool = False
@@ -48,5 +54,18 @@ class Site:
         self.rock(((left - foot, 0), (right + foot, 0), (right, height), (left, height)))
         return height
 
-    def rock(self, outline: Outline) -> None:
-        self._hills.append(tuple((round(x, 3), round(y, 3)) for x, y in outline))
+    def rock(self, corners: Outline) -> None:
+        self._hills.append(tuple((round(x, 3), round(y, 3)) for x, y in corners))
+
+    def slab(self, left: float, right: float, bottom: float, top: float) -> float:
+        self.rock(((left, bottom), (right, bottom), (right, top), (left, top)))
+        return top
+
+    def add(self, other: "Site", x: float, y: float) -> None:
+        """Copies the other's bodies, with its (0, 0) at (x, y)."""
+        self._bodies += (replace(it, x=round(it.x + x, 3), y=round(it.y + y, 3)) for it in other._bodies)
+
+    def bounds(self) -> tuple[float, float, float]:
+        """Left, right and top of the bodies."""
+        x, y = np.concatenate([outline(body) for body in self._bodies]).T
+        return float(x.min()), float(x.max()), float(y.max())

@@ -2,21 +2,24 @@
 
 from pathlib import Path
 
-from arena.level_files import add_level
+from arena.level_files import DEFAULT_SET, add_level, load_levels
 from fowlplay import terminal
 from lab.levels.importing import find_sources, import_level, names_for
+from lab.levels.showing import describe_level, draw_sheet, summary
+from vision.pictures import save_picture
 from world.errors import InputError
 
 
 def import_levels(paths: list[Path], out: Path, as_json: bool) -> None:
     """A source that is refused does not stop the rest."""
+    terminal.configure_log(verbose=False)
     sources, refused = find_sources(paths), []
     with terminal.progress_bar() as bar:
         for source, name in zip(bar.track(sources, description="files"), names_for(sources), strict=True):
             path = out / f"{name}.json"
             try:
                 add_level(import_level(source), path)
-            except InputError as error:
+            except (InputError, OSError) as error:
                 refused.append(str(error))
                 if as_json:
                     terminal.show({"source": str(source), "error": str(error)}, "", as_json)
@@ -26,3 +29,16 @@ def import_levels(paths: list[Path], out: Path, as_json: bool) -> None:
         for earlier in refused[:-1]:
             terminal.note(f"fowlplay: {earlier}")
         raise InputError(refused[-1])
+
+
+def show(sources: list[str] | None, out: Path | None, as_json: bool) -> None:
+    levels = [level for source in sources or [DEFAULT_SET] for level in load_levels(source)]
+    if out and out.suffix and not out.is_dir():
+        out.parent.mkdir(parents=True, exist_ok=True)
+        save_picture(out, draw_sheet(levels))
+    elif out:
+        out.mkdir(parents=True, exist_ok=True)
+        for number, level in enumerate(levels, 1):
+            save_picture(out / f"level-{number}.png", draw_sheet([level]))
+    for number, level in enumerate(levels, 1):
+        terminal.show({"level": number} | describe_level(level), f"{number:2} {summary(level)}", as_json)

@@ -4,7 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.level_files import Level, level_of
+import numpy as np
+import structlog
+from scipy.spatial import KDTree
+
+from arena.level_files import Level, level_of, read_level_text
+from lab.levels.science_birds import read_science_birds
 from lab.levels.settling import settled
 from vision import pictures
 from vision.sight import see
@@ -12,6 +17,8 @@ from world.camera import GROUND_ROW, Picture
 from world.errors import InputError
 from world.files import files_in
 from world.scene import Scene
+
+_FALL_METRES = 1.0
 
 
 def find_sources(paths: Iterable[Path]) -> list[Path]:
@@ -31,13 +38,25 @@ def names_for(sources: Sequence[Path]) -> list[str]:
 def import_level(source: Path) -> Level:
     if source.is_dir():
         raise InputError(f"{source}: no screenshot or .xml file in this folder")
-    picture = pictures.load_picture(source)
+    is_picture = source.suffix.lower() in pictures.SUFFIXES
+    content = pictures.load_picture(source) if is_picture else read_level_text(source)
     name = source.stem.encode(errors="replace").decode()
     try:
-        scene = level_of(name, _seen(picture)).scene
-        return level_of(name, settled(scene))
+        scene = read_science_birds(content) if isinstance(content, str) else _seen(content)
+        level = level_of(name, settled(level_of(name, scene).scene))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+    if fallen := _fallen(scene, level.scene):
+        structlog.get_logger().warning(
+            "bodies fell before it came to rest", source=str(source), bodies=fallen
+        )
+    return level
+
+
+def _fallen(before: Scene, after: Scene) -> int:
+    places = [(body.x, body.y) for body in after.bodies]
+    distances, _ = KDTree(places).query([(body.x, body.y) for body in before.bodies])
+    return int(np.count_nonzero(distances > _FALL_METRES))
 
 
 def _seen(picture: Picture) -> Scene:

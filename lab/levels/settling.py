@@ -9,6 +9,7 @@ from world.tuning import shipped_physics, with_constants
 
 _TRIAL_SECONDS = 3.0
 _MOST_TRIALS = 8
+_NUDGES = (0.1,) * 10
 _CREEP = 0.1
 """Metres that a body at rest may still move in a trial."""
 
@@ -25,12 +26,12 @@ def settled(scene: Scene) -> Scene:
     armour = {f"substances.{material}.defence": math.inf for material in Material}
     physics = with_constants(shipped_physics(), armour)
     scene = replace(scene, bodies=tuple(map(_rounded, scene.bodies)))
-    # Each trial starts from a standstill, as the level will.
-    for _ in range(_MOST_TRIALS):
+    # Each trial starts from a standstill, as the level will. Short ones first, so that gaps close gently.
+    for seconds in (*_NUDGES, *[_TRIAL_SECONDS] * _MOST_TRIALS):
         with Simulation(scene, physics, awake=True) as simulation:
-            simulation.run(_TRIAL_SECONDS)
+            simulation.run(seconds)
             bodies = simulation.bodies()
-        has_stayed = _stayed(scene, bodies)
+        has_stayed = seconds == _TRIAL_SECONDS and _stayed(scene, bodies)
         scene = replace(scene, bodies=tuple(map(_rounded, bodies.values())))
         if has_stayed:
             break
