@@ -1,7 +1,7 @@
 """The names and options of `fowlplay levels`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -39,3 +39,17 @@ def show(
     from fowlplay.commands import levels
 
     levels.show(sources, out, as_json)
+
+
+@app.command()
+def generate(
+    out: _Folder,
+    difficulty: Annotated[Literal["easy", "competition"], Option(help="How hard they are.")] = "competition",
+    count: Annotated[int, Option(min=1, max=1000, help="How many levels.")] = 8,
+    seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same levels.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Make new levels, each with a proven solution."""
+    from fowlplay.commands import levels
+
+    levels.generate(difficulty, count, seed, out, as_json)

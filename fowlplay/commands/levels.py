@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from arena.level_files import DEFAULT_SET, add_level, load_levels
+from arena.level_files import DEFAULT_SET, Difficulty, add_level, load_levels
 from fowlplay import terminal
+from lab.levels.generating import generate_levels
 from lab.levels.importing import find_sources, import_level, names_for
 from lab.levels.showing import describe_level, draw_sheet, summary
+from lab.workers import Mapper
 from vision.pictures import save_picture
 from world.errors import InputError
 
@@ -42,3 +44,13 @@ def show(sources: list[str] | None, out: Path | None, as_json: bool) -> None:
             save_picture(out / f"level-{number}.png", draw_sheet([level]))
     for number, level in enumerate(levels, 1):
         terminal.show({"level": number} | describe_level(level), f"{number:2} {summary(level)}", as_json)
+
+
+def generate(difficulty: str, count: int, seed: int, out: Path, as_json: bool) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    with terminal.progress_bar() as bar, Mapper() as mapper:
+        levels = generate_levels(Difficulty(difficulty), count, seed, mapper)
+        for number, level in enumerate(bar.track(levels, count, description="levels"), 1):
+            path = out / f"{difficulty}-{seed}-{number:02}.json"
+            add_level(level, path)
+            terminal.show({"level": str(path)} | describe_level(level), summary(level), as_json)

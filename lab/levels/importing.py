@@ -54,8 +54,8 @@ def import_level(source: Path) -> Level:
 
 
 def _fallen(before: Scene, after: Scene) -> int:
-    places = [(body.x, body.y) for body in after.bodies]
-    distances, _ = KDTree(places).query([(body.x, body.y) for body in before.bodies])
+    old, new = (np.array([(body.x, body.y) for body in scene.bodies]) for scene in (before, after))
+    distances, _ = KDTree(new).query(old)
     return int(np.count_nonzero(distances > _FALL_METRES))
 
 

@@ -1,0 +1,151 @@
+"""Seeded levels that stand, can be read and can be won."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from arena.art import draw_play
+from arena.level_files import Deception, Difficulty, Level
+from arena.variation import hidden_physics
+from lab.levels import deceptive, plain
+from lab.levels.buildings import HOMES
+from lab.levels.framing import framed
+from lab.levels.plain import Style
+from lab.levels.proving import is_winnable, progress, prove
+from lab.levels.settling import stands
+from lab.levels.tricks import has_trick, progress_to_key
+from lab.levels.trying import Position
+from lab.workers import Mapper
+from vision.sight import see
+from world.camera import Floats
+from world.errors import InputError
+from world.flight import Shot
+from world.geometry import outline
+from world.scene import Material, Scene
+from world.tuning import shipped_physics
+
+
+class Grade(NamedTuple):
+    style: Style
+    blocks: range
+    pigs: range
+    shots: range
+    """How many the proof may take."""
+    spare_birds: int
+
+
+GRADES = {
+    Difficulty.EASY: Grade(
+        Style((1, 1, 2), (1, 1, 2), (1, 2, 2, 3), (3, 4, 1), 0.25, (1, 1, 2)),
+        blocks=range(8, 36),
+        pigs=range(1, 4),
+        shots=range(1, 4),
+        spare_birds=2,
+    ),
+    Difficulty.COMPETITION: Grade(
+        Style((2, 2, 3), (1, 2, 2, 3), (3, 3, 4, 4, 5, 6), (3, 4, 3), 0.4, (2, 3, 5)),
+        blocks=range(20, 71),
+        pigs=range(2, 7),
+        shots=range(2, 5),
+        spare_birds=1,
+    ),
+}
+
+_DECEPTIVE_EVERY = 4
+_FEWEST_BIRDS = 3
+_OTHER_PHYSICS = 2
+_MOST_DRAFTS = 400
+_SMALLEST_ZOOM = 9.7
+"""Pixels a metre. Below it, the official vision drops planks."""
+_NEAREST_PIXELS = 110
+
+
+def generate_levels(difficulty: Difficulty, count: int, seed: int, mapper: Mapper) -> Iterator[Level]:
+    return mapper(partial(generate_level, difficulty, seed), range(1, count + 1))
+
+
+def generate_level(difficulty: Difficulty, seed: int, number: int) -> Level:
+    """It depends on no other level, so a longer set begins with the shorter one."""
+    chance, grade = random.Random(f"{difficulty} {seed} {number}"), GRADES[difficulty]
+    deception = deception_of(difficulty, seed, number)
+    for _ in range(_MOST_DRAFTS):
+        scene = _draft(chance, grade, deception, seed + number)
+        if scene and (proven := _proven(scene, grade, deception, chance)):
+            scene, solution = proven
+            name = f"{difficulty} {seed}-{number}"
+            return Level(
+                version=1,
+                name=name,
+                scene=scene,
+                difficulty=difficulty,
+                deception=deception,
+                solution=solution,
+            )
+    raise InputError(f"level {number} of seed {seed}: no draft could be proven; try another seed")
+
+
+def deception_of(difficulty: Difficulty, seed: int, number: int) -> Deception | None:
+    if difficulty is Difficulty.EASY or number % _DECEPTIVE_EVERY:
+        return None
+    return list(Deception)[(seed + number // _DECEPTIVE_EVERY) % len(Deception)]
+
+
+def _draft(chance: random.Random, grade: Grade, deception: Deception | None, turn: int) -> Scene | None:
+    """None if it is off the grade, or not all in view."""
+    if deception:
+        scene, lift = deceptive.DRAFTS[deception](chance, grade.style), 0.0
+    else:
+        # Designs take turns: left to chance, those that are easiest to prove would crowd out the rest.
+        scene = plain.draft(chance, grade.style, HOMES[turn % len(HOMES)])
+        lift = chance.choice((0, 0, round(chance.uniform(1, 6), 1)))
+    if len(scene.blocks) not in grade.blocks or len(scene.pigs) not in grade.pigs:
+        return None
+    try:
+        scene = framed(scene, lift, closest=chance.randrange(6))
+    except InputError:
+        return None
+    zoom, nearest = scene.camera.pixels_per_metre, min(outline(body)[:, 0].min() for body in scene.bodies)
+    return scene if zoom >= _SMALLEST_ZOOM and nearest * zoom >= _NEAREST_PIXELS else None
+
+
+def _proven(
+    scene: Scene, grade: Grade, deception: Deception | None, chance: random.Random
+) -> tuple[Scene, tuple[Shot, ...]] | None:
+    """With only as many birds as the proof and the grade allow."""
+    if not stands(scene) or not is_readable(scene):
+        return None
+    physics, worth = shipped_physics(), progress_to_key if deception is Deception.CLEARING else progress
+    start = Position(replace(scene, birds=scene.birds[: grade.shots[-1]]), physics, deception is not None)
+    solution = prove(start, chance, worth)
+    if len(solution) not in grade.shots:
+        return None
+    scene = replace(scene, birds=scene.birds[: max(_FEWEST_BIRDS, len(solution) + grade.spare_birds)])
+    if deception and not has_trick(scene, deception, physics):
+        return None
+    for _ in range(_OTHER_PHYSICS):
+        if not is_winnable(Position(scene, hidden_physics(chance), start.has_key), solution, chance, worth):
+            return None
+    return scene, solution
+
+
+def is_readable(scene: Scene) -> bool:
+    """Whether vision finds every bird, pig and crate in its picture, and nine blocks in ten."""
+    seen = see(draw_play(scene, 0)).scene
+    if not seen or (seen.birds, len(seen.pigs), len(seen.tnt)) != (
+        scene.birds,
+        len(scene.pigs),
+        len(scene.tnt),
+    ):
+        return False
+    true, found = _block_pixels(scene), _block_pixels(seen)
+    matches = sum(
+        any(other is material and math.dist(at, place) < 3 for other, at in found) for material, place in true
+    )
+    return matches >= 0.9 * max(len(true), len(found))
+
+
+def _block_pixels(scene: Scene) -> list[tuple[Material, Floats]]:
+    return [(block.material, scene.camera.to_pixels((block.x, block.y))) for block in scene.blocks]
