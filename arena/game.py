@@ -4,93 +4,149 @@ import math
 import random
 from dataclasses import replace
 
+import numpy as np
+
 from arena import art
 from protocol.messages import Drag, GameState
 from world.camera import Picture
-from world.constants import POINTS_PER_UNUSED_BIRD, Physics
+from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE, Physics
 from world.engine import STEP
 from world.flight import shot_from_release
 from world.physics import Simulation
 from world.scene import Point, Scene
 
 _GRAB_PIXELS = 30
-_AIM_NOISE = 0.002
 _TRAIL_SPACING_PIXELS = 10
 
 # In seconds.
 _RELOAD = 1.0
 _END_PAGE = 2.5
 _LONGEST_SHOT = 25.0
+_MEAN_DAWDLE, _LONGEST_DAWDLE = 3.0, 10.0
+"""After a win, the real game waits for motion too slight to see."""
+_BONUS = 1.0
+"""For each unused bird's points to appear."""
+_COUNT_UP = 1.5
 
 
 class Game:
     """Time passes only in `advance`, so a game that nobody looks at costs nothing."""
 
     def __init__(self, scene: Scene, physics: Physics, chance: random.Random, now: float) -> None:
-        self.state = GameState.PLAYING
+        self.is_zoomed_in = False
         self._scene, self._chance = scene, chance
         self._simulation = Simulation(scene, physics)
         self._birds = scene.birds
         self._trail: list[Point] = []
+        self._bird_before: complex | None = None
         self._now = now
         self._launched = self._last_airborne = self._last_moving = -math.inf
+        self._tap_due = self._ended = math.inf
+        self._dawdle = min(chance.expovariate(1 / _MEAN_DAWDLE), _LONGEST_DAWDLE)
 
     def close(self) -> None:
         self._simulation.close()
 
     @property
+    def is_cleared(self) -> bool:
+        return not self._simulation.pigs_left
+
+    @property
+    def state(self) -> GameState:
+        if self._now < self._page_time:
+            return GameState.PLAYING
+        return GameState.WON if self.is_cleared else GameState.LOST
+
+    @property
     def score(self) -> int:
-        bonus = POINTS_PER_UNUSED_BIRD * len(self._birds) if self.state is GameState.WON else 0
-        return self._simulation.points + bonus
+        paid = int(min(max(0, self._now - self._ended) / _BONUS, len(self._birds)))
+        return self._simulation.points + POINTS_PER_UNUSED_BIRD * paid
+
+    @property
+    def is_counting_up(self) -> bool:
+        """Whether the number on the won page is still climbing."""
+        return self._now < self._page_time + _COUNT_UP
 
     def advance(self, now: float) -> None:
         simulation = self._simulation
-        while self._now + STEP <= now and self.state is GameState.PLAYING:
+        while self._now + STEP <= now and self._ended == math.inf:
             if simulation.is_still:
                 self._now = now
             else:
+                if self._now + STEP / 2 >= self._tap_due:
+                    self._tap_due = math.inf
+                    simulation.tap()
                 simulation.step()
                 self._now = self._last_moving = self._now + STEP
                 self._follow_bird()
-            is_decided = not self._birds or not simulation.pigs_left
-            is_over = self._now > min(self._last_moving + _END_PAGE, self._launched + _LONGEST_SHOT)
-            if is_over and is_decided:
-                self.state = GameState.LOST if simulation.pigs_left else GameState.WON
+            if self._now > self._end_time:
+                self._ended = self._end_time
+        if self._ended < math.inf:
+            self._now = now
 
-    def drag(self, drag: Drag) -> None:
-        """A press taps the bird in the air; if it is on the bird in the sling, the release fires that."""
-        self.tap()
-        pivot = self._scene.camera.to_pixels(self._scene.pivot)
-        grabs_bird = (
-            self._is_loaded and (drag.dx or drag.dy) and math.dist(pivot, (drag.x, drag.y)) < _GRAB_PIXELS
+    def drag(self, drag: Drag) -> str | None:
+        """A press taps the bird in the air; if it is on the bird in the sling, the release fires that.
+
+        Gives the reason if no bird is fired.
+        """
+        if not (drag.dx or drag.dy) or not self._is_loaded:
+            self.tap()
+            return "the drag has no length" if self._is_loaded else "no bird is on the sling"
+        self._simulation.tap()
+        press, release = (drag.x, drag.y), (drag.x + drag.dx, drag.y + drag.dy)
+        start, end = (self._zoom.to_full_view(it) if self.is_zoomed_in else it for it in (press, release))
+        if math.dist(self._scene.camera.to_pixels(self._scene.pivot), start) >= _GRAB_PIXELS:
+            return "the drag does not start on the bird" + ", in the zoomed-in view" * self.is_zoomed_in
+        shot = shot_from_release(self._scene, end)
+        if shot is None:
+            return "the drag ends on the sling"
+        self._simulation.launch(
+            self._birds[0], replace(shot, angle=self._chance.gauss(shot.angle, AIM_NOISE))
         )
-        if grabs_bird and (shot := shot_from_release(self._scene, (drag.x + drag.dx, drag.y + drag.dy))):
-            self._simulation.launch(
-                self._birds[0], replace(shot, angle=self._chance.gauss(shot.angle, _AIM_NOISE))
-            )
-            self._birds, self._trail = self._birds[1:], []
-            self._launched = self._last_airborne = self._now
+        self._birds, self._trail, self._tap_due = self._birds[1:], [], math.inf
+        self._launched = self._last_airborne = self._now
+        return None
 
     def tap(self) -> None:
-        self._simulation.tap()
+        delay = self._chance.gauss(self._simulation.physics.flight.tap_delay, TAP_NOISE)
+        self._tap_due = min(self._tap_due, self._now + delay)
 
     def picture(self) -> Picture:
         if self.state is GameState.WON:
-            return art.draw_won(self.score)
+            return art.draw_won(int(self.score * min(1, (self._now - self._page_time) / _COUNT_UP)))
         if self.state is GameState.LOST:
             return art.draw_lost()
         bodies = tuple(self._simulation.bodies().values())
         scene = replace(self._scene, birds=self._birds, bodies=bodies, loaded=self._is_loaded)
-        return art.draw_play(scene, self.score, self._simulation.flying(), self._trail)
+        zoom = self._zoom if self.is_zoomed_in else None
+        return art.draw_play(scene, self.score, self._simulation.flying(), self._trail, zoom)
+
+    @property
+    def _zoom(self) -> art.Zoom:
+        return art.Zoom.on_sling(self._scene)
+
+    @property
+    def _end_time(self) -> float:
+        """When the game will stop, if nothing moves before."""
+        if self._birds and not self.is_cleared:
+            return math.inf
+        quiet = _END_PAGE + self._dawdle * self.is_cleared
+        return min(self._last_moving + quiet, self._launched + _LONGEST_SHOT)
+
+    @property
+    def _page_time(self) -> float:
+        return self._ended + _BONUS * len(self._birds)
 
     @property
     def _is_loaded(self) -> bool:
-        return bool(self._birds) and self._now >= self._last_airborne + _RELOAD
+        return bool(self._birds) and self._ended > self._now >= self._last_airborne + _RELOAD
 
     def _follow_bird(self) -> None:
         if not self._simulation.has_landed:
             self._last_airborne = self._now
-        if (bird := self._simulation.free_flight()) is not None:
-            last_x = self._trail[-1][0] if self._trail else self._scene.pivot[0]
-            if (bird.real - last_x) * self._scene.camera.pixels_per_metre >= _TRAIL_SPACING_PIXELS:
-                self._trail.append((bird.real, bird.imag))
+        before, bird = self._bird_before, self._simulation.free_flight()
+        self._bird_before = bird
+        x = self._trail[-1][0] if self._trail else self._scene.pivot[0]
+        x += _TRAIL_SPACING_PIXELS / self._scene.camera.pixels_per_metre
+        if before is not None and bird is not None and before.real < x <= bird.real:
+            self._trail.append((x, float(np.interp(x, (before.real, bird.real), (before.imag, bird.imag)))))

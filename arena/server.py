@@ -1,129 +1,197 @@
-"""Serves levels over the official protocol."""
+"""Serves levels over the official protocol, with the official server's quirks."""
 
 import asyncio
 import contextlib
 import random
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
 
+from arena.framing import kind_of, read_request
 from arena.level_files import Level
-from arena.seat import Seat
+from arena.match import Match, Rules, Team
+from arena.notes import Notebook, NoteListener
+from arena.variation import hidden_physics
+from arena.window import Window
 from protocol import messages as m
 from protocol.clock import Clock, SkippingClock
 from protocol.replies import TIME_UP, encode_reply
-from protocol.requests import decode_request, request_size
 from world.errors import InputError
-from world.tuning import shipped_physics, varied
 
-_QUALIFYING_ROUND = 1
+RULES_VERSION = 1
+"""Rises with each change to the arena that can move a score, so that kept results are played anew."""
+
+# In seconds.
+_ADMISSION = 1.75
+"""From Start to the first reply."""
+_STRAY_BYTE = 3.0
+_LINGER = 180.0
+"""From time-up until the connection is closed."""
+_START_POLL = 0.05
 
 
 class Arena:
-    """A team's time starts when it configures. All is reset when the last one drops, as it is officially."""
-
     def __init__(
         self,
         levels: Sequence[Level],
-        minutes: int | None = 30,
+        rules: Rules = Rules(),  # noqa: B008
         seed: int | None = None,
+        *,
+        variation: float = 1.0,
         new_clock: Callable[[], Clock] = SkippingClock,
+        on_note: NoteListener = lambda note: None,
     ) -> None:
-        if not 1 <= len(levels) <= m.MAX_LEVELS:
-            raise InputError(f"a round has 1 to {m.MAX_LEVELS} levels, not {len(levels)}")
-        if minutes is not None and not 1 <= minutes <= m.MAX_MINUTES:
-            raise InputError(f"a round lasts 1 to {m.MAX_MINUTES} minutes, not {minutes}")
-        self._levels, self._new_clock = levels, new_clock
-        self._match = m.Match(_QUALIFYING_ROUND, minutes, len(levels))
-        self._chance = random.Random(None if seed is None else f"arena {seed}")
-        self._physics = varied(shipped_physics(), self._chance)
-        self._seats: dict[int, Seat] = {}
-        self._connections: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
+        self._match = Match(rules, len(levels), new_clock)
+        self._levels, self._new_clock, self._on_note = levels, new_clock, on_note
+        chance = random.Random(None if seed is None else f"arena {seed}")
+        self._physics = hidden_physics(chance, variation)
+        self._luck = chance.random()
+        self._error_byte = b"\0"
+        self._talks: set[asyncio.Task[None]] = set()
 
-    def scores(self, team: int) -> tuple[int, ...]:
-        return tuple(self._seats[team].scores)
+    @property
+    def teams(self) -> dict[int, Team]:
+        """Those that have joined since the server was last empty."""
+        return self._match.teams
 
     @contextlib.asynccontextmanager
     async def serving(self, host: str = "127.0.0.1", port: int = m.PORT) -> AsyncIterator[int]:
         """Gives the port, which the system chooses if it is 0."""
         try:
-            server = await asyncio.start_server(self._talk, host, port)
+            server = await asyncio.start_server(self._accept, host, port)
         except (OSError, UnicodeError) as error:
             raise InputError(f"cannot listen on {host}:{port}: {error}") from error
-        async with server:
+        with contextlib.closing(server):
             try:
                 yield server.sockets[0].getsockname()[1]
             finally:
-                talks = [talk for talk in self._connections.values() if talk]
-                for writer in self._connections:
-                    writer.transport.abort()
-                await asyncio.gather(*talks)
+                for talk in self._talks:
+                    talk.cancel()
+                await asyncio.gather(*self._talks, return_exceptions=True)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        talk = asyncio.create_task(self._talk(reader, writer))
+        self._talks.add(talk)
+        talk.add_done_callback(self._talks.discard)
+        talk.add_done_callback(lambda _: writer.transport.abort())
 
     async def _talk(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._connections[writer] = asyncio.current_task()
-        seat = None
+        notes = Notebook(self._on_note)
+        with contextlib.suppress(asyncio.IncompleteReadError, OSError):  # the client has gone
+            notes.team = await self._await_configure(reader, writer, notes)
+            if self._match.is_full:
+                notes.mistake("all places are taken, so this connection gets no answer")
+                while not reader.at_eof():
+                    await reader.read(1 << 16)
+                return
+            with self._window_for(notes.team, notes) as window:
+                writer.write(encode_reply(m.Configure(notes.team), self._match.announcement))
+                await self._play(window, reader, writer, notes)
+
+    async def _await_configure(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, notes: Notebook
+    ) -> int:
+        while message_id := await reader.read(1):
+            if not isinstance(kind_of(message_id), m.Configure):
+                notes.mistake("nothing is answered before configure")
+                await self._new_clock().sleep(_STRAY_BYTE)
+            elif isinstance(request := await read_request(message_id, reader, notes), m.Configure):
+                return request.team
+            else:
+                writer.write(TIME_UP)
+                await writer.drain()
+        notes.mistake("a connection closed unused; on the official server it would keep one of the places")
+        raise ConnectionResetError
+
+    @contextlib.contextmanager
+    def _window_for(self, number: int, notes: Notebook) -> Iterator[Window]:
+        team = self._match.join(number)
+        chance = random.Random(self._luck + team.shots)
+        window = Window(team, self._levels, self._physics, chance, notes)
+        notes.news("joined")
         try:
-            while True:
-                request = await _read_request(reader)
-                if seat is None and isinstance(request, m.Configure):
-                    seat = self._seat_of(request.team)
-                if seat is not None:
-                    writer.write(await self._reply(seat, request))
-                    await writer.drain()
-        except (asyncio.IncompleteReadError, OSError):
-            pass  # the client has gone
+            yield window
         finally:
-            writer.close()
-            del self._connections[writer]
-            if seat:
-                seat.leave_level()
-            if not self._connections:
-                self._seats.clear()
+            window.leave_level("the connection closed" if team.seconds_left > 0 else "time was up")
+            self._match.leave()
+            notes.news(f"left with {sum(team.scores):,} points")
+            if not self.teams and team.seconds_left > 0 and any(team.scores):
+                notes.mistake("the last team left before time-up, which wipes all scores")
 
-    def _seat_of(self, team: int) -> Seat:
-        if team not in self._seats:
-            self._seats[team] = Seat(self._levels, self._physics, self._chance, self._new_clock())
-        return self._seats[team]
+    async def _play(
+        self, window: Window, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, notes: Notebook
+    ) -> None:
+        team = window.team
+        message_id = await reader.readexactly(1)
+        while team.started is None:
+            if reader.at_eof():
+                return
+            await asyncio.sleep(_START_POLL)
+        await team.clock.sleep(_ADMISSION)
+        while True:
+            if team.seconds_left <= 0:
+                # From now on each byte of a body counts as a request of its own.
+                reply = self._error_byte if isinstance(kind_of(message_id), m.Unknown) else TIME_UP
+            elif request := await read_request(message_id, reader, notes):
+                reply = await self._reply(window, request, notes)
+            else:
+                reply = TIME_UP if isinstance(kind_of(message_id), m.Configure) else self._error_byte
+            team.last_answered = team.seconds_played
+            writer.write(reply)
+            await writer.drain()
+            await asyncio.sleep(0)  # a flood must not starve the other teams
+            async with asyncio.timeout(min(team.seconds_left + _LINGER, 1e9)):
+                message_id = await reader.readexactly(1)
 
-    async def _reply(self, seat: Seat, request: m.Request[Any]) -> bytes:
-        if self._match.minutes and seat.seconds_played >= 60 * self._match.minutes:
-            return TIME_UP
-        return encode_reply(request, await self._answer(seat, request))
+    async def _reply(self, window: Window, request: m.Request[Any], notes: Notebook) -> bytes:
+        match request:
+            case m.Shoot(m.PolarDrag(x, y, length, centidegrees, tap_ms, release_ms), safe=False):
+                notes.mistake("the fast polar shot is broken: r and theta are taken as dx and dy")
+                drag = m.Drag(x, y, length, centidegrees, tap_ms, release_ms)
+                return await self._reply(window, m.Shoot(drag), notes)
+            case m.Shoot(shot, safe):
+                if await window.shoot([m.as_drag(shot)], safe):
+                    self._error_byte = b"\1"  # the official handler overwrites that constant
+                return self._error_byte
+            case m.ShootSequence(safe=False):
+                notes.mistake("the fast sequence is broken: it closes the connection")
+                raise ConnectionAbortedError
+            case m.ShootSequence(shots):
+                return encode_reply(request, await _shoot_sequence(window, shots))
+            case m.Unknown():
+                notes.mistake("an unknown message id gets the error byte")
+                return self._error_byte
+        return encode_reply(request, await self._answer(window, request))
 
-    async def _answer(self, seat: Seat, request: m.Request[Any]) -> object:
+    async def _answer(self, window: Window, request: m.Request[Any]) -> object:
         match request:
             case m.Configure():
-                return self._match
+                return self._match.announcement
             case m.Screenshot():
-                return await seat.screenshot()
+                return await window.screenshot()
             case m.State():
-                return await seat.state()
+                return await window.state()
             case m.CurrentLevel():
-                return seat.level
+                return window.team.level
             case m.MyScores():
-                return seat.scores
+                return window.team.scores
             case m.BestScores():
-                return [0] * m.MAX_LEVELS  # a qualifying round hides the other teams' scores
-            case m.Shoot(shot, safe):
-                return await seat.shoot([m.as_drag(shot)], safe)
-            case m.ShootSequence(shots, safe):
-                drags = [m.as_drag(shoot.shot) for shoot in shots]
-                was_playing = await seat.shoot(drags, safe)
-                return [was_playing and drag.is_allowed for drag in drags]
+                return self._match.best_scores(window.team)
             case m.ZoomOut() | m.ZoomIn():
-                await seat.zoom()
+                await window.zoom(inwards=isinstance(request, m.ZoomIn))
             case m.ClickCentre():
-                await seat.click()
+                await window.click()
             case m.LoadLevel(level):
-                await seat.load(level)
+                await window.load(level)
             case m.Restart():
-                await seat.restart()
-            case _:
-                return False
+                await window.restart()
         return True
 
 
-async def _read_request(reader: asyncio.StreamReader) -> m.Request[Any]:
-    data = b""
-    while missing := request_size(data) - len(data):
-        data += await reader.readexactly(missing)
-    return decode_request(data)
+async def _shoot_sequence(window: Window, shots: Sequence[m.Shoot]) -> tuple[bool, ...]:
+    drags = [m.as_drag(shoot.shot) for shoot in shots]
+    was_playing = await window.shoot(drags, safe=True)
+    fired = [was_playing and drag.is_allowed for drag in drags]
+    # The official server takes one or two mouse events for a single shot, which it always acknowledges.
+    if sum(1 + (drag.tap_ms > 0) for drag, is_fired in zip(drags, fired, strict=True) if is_fired) in (1, 2):
+        fired[0] = True
+    return tuple(fired)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.level_files import DEFAULT_SET, Level, load_levels
+from arena.match import Rules
+from arena.rounds import levels_for_round
 from arena.server import Arena
 from client.agent import Agent
 from client.events import Listener
@@ -22,20 +24,20 @@ async def qualify(
     minutes: int = 30,
     seed: int | None = None,
     *,
+    variation: float = 1.0,
     record: Path | None = None,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
 ) -> Result:
     """Plays a round on the arena. Waits are skipped, so it takes only as long as the computing does."""
     clock = SkippingClock()
-    arena = Arena(
-        load_levels(levels) if isinstance(levels, str | Path) else levels, minutes, seed, lambda: clock
-    )
+    chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
+    arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock)
     async with (
         arena.serving(_LOOPBACK, 0) as port,
         connected_round(agent, _LOOPBACK, port, clock, record, listeners, safe_shots) as round_,
     ):
         result = await round_.play(DEFAULT_TEAM)
         # The server's list is what counts, and a client cannot read it once time is up.
-        scores = zip(result.levels, arena.scores(DEFAULT_TEAM), strict=True)
+        scores = zip(result.levels, arena.teams[DEFAULT_TEAM].scores, strict=True)
         return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))

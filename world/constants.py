@@ -13,6 +13,10 @@ GRAVITY = SLING_SIZE / TIME_UNIT**2
 FULL_PULL = 0.39 * SLING_SIZE
 """How far the sling stretches."""
 
+# Standard deviations, from the scatter of real trails and tap clouds.
+AIM_NOISE = 0.002
+TAP_NOISE = 0.035
+
 POINTS_PER_PIG = 5000
 POINTS_PER_BLOCK = 500
 POINTS_PER_DAMAGE = 10

@@ -2,5 +2,6 @@
 
 from arena.art.pages import draw_lost, draw_menu, draw_won
 from arena.art.play import draw_play
+from arena.art.zoom import Zoom
 
-__all__ = ["draw_lost", "draw_menu", "draw_play", "draw_won"]
+__all__ = ["Zoom", "draw_lost", "draw_menu", "draw_play", "draw_won"]

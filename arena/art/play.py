@@ -10,6 +10,7 @@ from arena.art.birds import RADII, draw_bird, draw_egg, draw_sling, perch_of
 from arena.art.bodies import draw_body
 from arena.art.brush import box, whole
 from arena.art.digits import draw_number
+from arena.art.zoom import Zoom
 from world.camera import Picture, PixelBox
 from world.scene import Bird, FlyingBird, Point, Scene
 
@@ -17,7 +18,11 @@ _QUEUE_STEP, _TIGHTEST_STEP = 18, 14
 
 
 def draw_play(
-    scene: Scene, score: int, flying: Sequence[FlyingBird] = (), trail: Sequence[Point] = ()
+    scene: Scene,
+    score: int,
+    flying: Sequence[FlyingBird] = (),
+    trail: Sequence[Point] = (),
+    zoom: Zoom | None = None,
 ) -> Picture:
     """A screenshot of the scene. `trail` is in metres, and gets a dot at each point."""
     camera = scene.camera
@@ -39,6 +44,8 @@ def draw_play(
             draw_egg(picture, x, y)
         else:
             draw_bird(picture, flier.bird, x, y)
+    if zoom:
+        picture = zoom.enlarge(picture)
     box(picture, 633, 20, 196, 33, palette.SCORE_PANEL)
     box(picture, 631, 22, 200, 29, palette.SCORE_PANEL)
     draw_number(picture, score, (731, 37), palette.WHITE)

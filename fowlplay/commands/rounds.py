@@ -1,4 +1,4 @@
-"""The commands `play`, `qualify` and `serve`."""
+"""The commands `play` and `qualify`."""
 
 import asyncio
 import contextlib
@@ -7,8 +7,6 @@ from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
-from arena.level_files import load_levels
-from arena.server import Arena
 from client import playing
 from client.agents.loading import load_agent
 from client.events import Event, Finished, Listener, log_event
@@ -76,15 +74,3 @@ def qualify(
         )
 
     _run(start, as_json, verbose)
-
-
-def serve(host: str, port: int, levels: str, minutes: int, seed: int | None) -> None:
-    arena = Arena(load_levels(levels), minutes, seed)
-
-    async def run() -> None:
-        async with arena.serving(host, port) as bound_port:
-            terminal.note(f"Serving {levels} on {host}:{bound_port}; Ctrl-C stops")
-            await asyncio.Event().wait()
-
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(run())

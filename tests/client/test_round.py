@@ -7,6 +7,7 @@ import pytest
 
 import fowlplay
 from arena.level_files import Level
+from arena.match import Rules
 from arena.server import Arena
 from client import events, round
 from client.playing import connected_round
@@ -48,19 +49,19 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
     assert names == ["connected", "loaded", "saw", "considered", "shot", "saw", "scored", "ended", "loaded"]
 
 
-async def test_fast_shots_fit_more_into_a_round(lone_pig):
+async def test_fast_shots_fit_more_into_a_round(safe_pig):
     fast, safe = [
-        (await short_round(Plain(), [lone_pig], safe_shots=it))[0].levels[0].shots for it in (False, True)
+        (await short_round(Plain(), [safe_pig], safe_shots=it))[0].levels[0].shots for it in (False, True)
     ]
     assert fast > safe
 
 
 async def test_the_clients_own_result_is_the_servers(lone_pig, safe_pig):
     clock = SkippingClock()
-    arena = Arena([safe_pig, lone_pig], 1, 1, lambda: clock)
+    arena = Arena([safe_pig, lone_pig], Rules(1), 1, new_clock=lambda: clock)
     async with arena.serving(port=0) as port, connected_round(Plain(), "127.0.0.1", port, clock) as round_:
         result = await round_.play(7)
-        assert tuple(level.best for level in result.levels) == arena.scores(7) == (0, WIN)
+        assert [level.best for level in result.levels] == arena.teams[7].scores == [0, WIN]
 
 
 async def test_a_lost_level_is_tried_again_and_the_agent_is_told_of_earlier_attempts(lone_pig, safe_pig):
