@@ -10,7 +10,19 @@ import typer
 from typer import Argument, Option
 
 from fowlplay import cli_levels
-from fowlplay.options import AgentName, Aim, AsJson, Levels, Minutes, Out, Record, SafeShots, Seed, Verbose
+from fowlplay.options import (
+    AgentName,
+    Aim,
+    AsJson,
+    Levels,
+    Minutes,
+    Out,
+    Record,
+    SafeShots,
+    Seed,
+    Variation,
+    Verbose,
+)
 from protocol.errors import ProtocolError
 from protocol.messages import DEFAULT_TEAM, PORT
 from world.errors import InputError
@@ -69,11 +81,56 @@ def serve(
     levels: Levels = _DEFAULT_LEVELS,
     minutes: Minutes = 30,
     seed: Seed = None,
+    teams: Annotated[int, Option(min=1, max=4, help="Start once this many have joined.")] = 1,
+    round_type: Annotated[
+        int, Option("--round", min=1, max=4, help="In 3 and 4, teams see each other's best scores.")
+    ] = 1,
+    best: Annotated[
+        list[int] | None, Option(help="The best score to show for the next level; repeat it.")
+    ] = None,
+    variation: Variation = 1.0,
+    realtime: Annotated[bool, Option("--realtime", help="Sit through the server's waits.")] = False,
 ) -> None:
     """Run the arena alone, for any client."""
-    from fowlplay.commands import rounds
+    from arena.match import Rules
+    from fowlplay.commands import serving
 
-    rounds.serve(host, port, levels, minutes, seed)
+    rules = Rules(minutes, round_type, best or (), teams)
+    serving.serve(host, port, levels, rules, seed, variation, realtime)
+
+
+@app.command()
+def tournament(
+    agents: Annotated[list[str] | None, Option("--agent", help="One of our agents; repeat it.")] = None,
+    rivals: Annotated[
+        list[str] | None,
+        Option(
+            "--rival", metavar="NAME=COMMAND", help="A client for 127.0.0.1:2004, or for {port}; repeat it."
+        ),
+    ] = None,
+    levels: Levels = "competition",
+    minutes: Minutes = 30,
+    rounds: Annotated[int, Option(min=1, max=1000, help="For each entrant, at each stage.")] = 1,
+    seed: Annotated[int, Option(min=0, max=2**30, help="Of the first round.")] = 1,
+    bracket: Annotated[
+        bool, Option("--bracket", help="Go on from the league to groups and a final.")
+    ] = False,
+    variation: Variation = 1.0,
+    patience: Annotated[
+        int, Option(min=1, max=86_400, help="Seconds of silence that count as a hang.")
+    ] = 120,
+    out: Annotated[
+        Path | None, Option(help="Keep results here, and reuse those kept.  [default: in the data folder]")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare our agents and other clients on the same levels."""
+    from arena.level_files import load_levels
+    from fowlplay.commands import tournaments
+    from lab.tournament.formats import Plan
+
+    plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience)
+    tournaments.tournament(plan, agents or [], rivals or [], bracket, out, as_json)
 
 
 @app.command()

@@ -16,4 +16,7 @@ Out = Annotated[Path | None, Option(help="Draw on each picture and save it in th
 Record = Annotated[Path | None, Option(help="Keep the round's pictures and decisions in this folder.")]
 SafeShots = Annotated[bool, Option("--safe-shots", help="Let the server wait 15 s after each shot.")]
 Seed = Annotated[int | None, Option(min=0, max=2**31 - 1, help="Fixes all that is left to chance.")]
+Variation = Annotated[
+    float, Option(min=0, max=3, help="Scales how far the hidden physics lie from our model's.")
+]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Log every event.")]

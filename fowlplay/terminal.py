@@ -93,4 +93,9 @@ def show_result(result: Result, as_json: bool) -> None:
         table.add_column(name, str(total), justify="right")
     for level in result.levels:
         table.add_row(str(level.level), f"{level.best:,}", str(level.attempts), str(level.shots))
-    _console(stderr=False).print(table)
+    show_tables(table)
+
+
+def show_tables(*tables: Table) -> None:
+    for table in tables:
+        _console(stderr=False).print(table)

@@ -1,0 +1,96 @@
+"""The command `tournament`."""
+
+import contextlib
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import rich.table
+
+from client.agents.loading import load_agent
+from fowlplay import terminal
+from lab.tournament import formats
+from lab.tournament.bouts import Bout, Entrant, Played
+from lab.tournament.chart import draw_chart
+from lab.tournament.keeping import RESULTS, Keeper, folder_for
+from lab.tournament.standings import Table
+from learner.experience import Experience
+from world.errors import InputError
+from world.files import replace_file
+
+
+def tournament(
+    plan: formats.Plan,
+    agents: Sequence[str],
+    rivals: Sequence[str],
+    as_bracket: bool,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    entrants = _entrants(agents, rivals)
+    folder = out or folder_for(plan.bouts(entrants), Experience().folder / "tournaments")
+    keeper = Keeper(folder)
+    with terminal.progress_bar() as bar:
+        task = bar.add_task("", total=60 * plan.minutes)
+
+        def play(bout: Bout) -> Played:
+            title = f"{bout.entrant.name}, seed {bout.seed}"
+            kept = keeper.kept(bout)
+            bar.update(task, completed=0, description=title)
+            played = kept or keeper.play(bout, lambda seconds: bar.update(task, completed=seconds))
+            trouble = f"; {played.trouble}; its output is in {keeper.log_of(bout)}" if played.trouble else ""
+            bar.console.print(f"{title}: {sum(played.scores):,}{' (kept)' if kept else ''}{trouble}")
+            return played
+
+        tables = (
+            formats.bracket(plan, entrants, play) if as_bracket else [formats.league(plan, entrants, play)]
+        )
+    results = tables[0].as_json() | {"winner": tables[-1].ranking[0].name, "folder": str(folder)}
+    if as_bracket:
+        results["stages"] = {table.title: table.as_json() for table in tables[1:]}
+    replace_file(folder / "chart.png", draw_chart(tables[0]))
+    replace_file(folder / RESULTS, json.dumps(results).encode())
+    if not as_json:
+        for table in tables:
+            _show(table)
+    terminal.show(results, f"{results['winner']} wins. The chart and the results are in {folder}", as_json)
+
+
+def _entrants(agents: Sequence[str], rivals: Sequence[str]) -> list[Entrant]:
+    entrants = [Entrant(agent) for agent in agents]
+    for rival in rivals:
+        name, _, command = (part.strip() for part in rival.partition("="))
+        if not (name and command):
+            raise InputError(f"a rival is given as NAME=COMMAND, not as {rival!r}")
+        entrants.append(Entrant(name, command))
+    if not entrants:
+        raise InputError("a tournament needs an --agent or a --rival")
+    [(name, count)] = Counter(entrant.name for entrant in entrants).most_common(1)
+    if count > 1:
+        raise InputError(f"two entrants are named {name!r}")
+    with contextlib.redirect_stdout(sys.stderr):
+        for agent in agents:
+            load_agent(agent)  # a misspelt name must not wait for the rivals' rounds
+    return entrants
+
+
+def _show(table: Table) -> None:
+    by_level = rich.table.Table("Level", title=table.title)
+    for entrant in table.ranking:
+        by_level.add_column(entrant.name, justify="right", overflow="fold")
+    scores = zip(*(row.scores for row in table.rows), strict=True)
+    for levels in table.levels:
+        for level in levels:
+            by_level.add_row(level.name, *(f"{score:,}" for score in next(scores)))
+        by_level.add_section()
+    totals = rich.table.Table("Entrant", "Total", "95% interval", "Plain won", "Deceptive won", "Shots")
+    for row in table.rows:
+        interval = "{:,} to {:,}".format(*row.interval) if row.interval else ""
+        cleared = ("{} of {}".format(*table.cleared(row, deceptive)) for deceptive in (False, True))
+        totals.add_row(row.entrant.name, f"{row.total:,}", interval, *cleared, str(row.shots))
+    terminal.show_tables(by_level, totals)
+    for row in table.rows:
+        for trouble in row.troubles:
+            print(f"{row.entrant.name}, {trouble}")

@@ -1,0 +1,1 @@
+"""Our agents and any other clients, on the same levels and seeds."""

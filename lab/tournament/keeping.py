@@ -1,0 +1,51 @@
+"""A folder of bouts, each played once."""
+
+import asyncio
+import hashlib
+import itertools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pydantic
+
+from lab.tournament.bouts import Bout, Played
+from lab.tournament.own import play_agent
+from lab.tournament.rivals import play_rival
+from world.errors import InputError
+from world.files import replace_file
+
+RESULTS = "results.json"
+
+
+def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
+    """That of an unfinished tournament of these bouts, or else a new one."""
+    name = hashlib.sha256("".join(bout.fingerprint() for bout in bouts).encode()).hexdigest()[:8]
+    folders = (parent / f"{name}-{number}" for number in itertools.count(1))
+    return next(folder for folder in folders if not (folder / RESULTS).exists())
+
+
+class Keeper:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "bouts"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def log_of(self, bout: Bout) -> Path:
+        """Where the client's output goes."""
+        return self._folder / f"{bout.fingerprint()}.log"
+
+    def kept(self, bout: Bout) -> Played | None:
+        path = self.log_of(bout).with_suffix(".json")
+        try:
+            return Played.model_validate_json(path.read_bytes()) if path.exists() else None
+        except pydantic.ValidationError as error:
+            raise InputError(f"{path}: this result is damaged, or needs a newer fowlplay") from error
+
+    def play(self, bout: Bout, on_progress: Callable[[float], None]) -> Played:
+        log = self.log_of(bout)
+        if command := bout.entrant.command:
+            played = asyncio.run(play_rival(bout, command, log, on_progress))
+        else:
+            played = play_agent(bout, log, on_progress)
+        if played.game_seconds:  # a command that could not start may be mended
+            replace_file(log.with_suffix(".json"), played.model_dump_json().encode())
+        return played

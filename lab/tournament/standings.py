@@ -1,0 +1,76 @@
+"""The figures of a group of entrants who played the same rounds."""
+
+import statistics
+from dataclasses import dataclass
+
+from scipy.stats import t as student
+
+from arena.level_files import Level
+from lab.tournament.bouts import Entrant, Played
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    entrant: Entrant
+    rounds: tuple[Played, ...]
+
+    @property
+    def scores(self) -> list[int]:
+        """Of each level of each round."""
+        return [score for played in self.rounds for score in played.scores]
+
+    @property
+    def total(self) -> int:
+        """The mean of the rounds."""
+        return round(sum(self.scores) / len(self.rounds))
+
+    @property
+    def interval(self) -> tuple[int, int] | None:
+        """Of 95%, for the total on other levels like these. One level played once gives none."""
+        count = len(self.scores)
+        if count < 2:
+            return None
+        error = statistics.stdev(self.scores) * count**0.5 / len(self.rounds)
+        margin = round(float(student.ppf(0.975, count - 1)) * error)
+        return max(0, self.total - margin), self.total + margin
+
+    @property
+    def shots(self) -> int:
+        """In a round, on average."""
+        return round(statistics.fmean(played.shots for played in self.rounds))
+
+    @property
+    def troubles(self) -> list[str]:
+        return [f"round {number}: {it.trouble}" for number, it in enumerate(self.rounds, 1) if it.trouble]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    levels: tuple[tuple[Level, ...], ...]
+    """Round by round."""
+    rows: tuple[Row, ...]
+    """The best first."""
+
+    @property
+    def ranking(self) -> list[Entrant]:
+        return [row.entrant for row in self.rows]
+
+    def cleared(self, row: Row, deceptive: bool) -> tuple[int, int]:
+        """How many levels of that sort were won, of how many."""
+        levels = (level for levels in self.levels for level in levels)
+        scores = [
+            it for it, level in zip(row.scores, levels, strict=True) if bool(level.deception) is deceptive
+        ]
+        return sum(map(bool, scores)), len(scores)
+
+    def as_json(self) -> dict[str, object]:
+        rows = {row.entrant.name: row for row in self.rows}
+        return {
+            "totals": {name: row.total for name, row in rows.items()},
+            "intervals": {name: row.interval for name, row in rows.items()},
+            "levels": [[level.name for level in levels] for levels in self.levels],
+            "scores": {name: [played.scores for played in row.rounds] for name, row in rows.items()},
+            "shots": {name: row.shots for name, row in rows.items()},
+            "troubles": {name: row.troubles for name, row in rows.items() if row.troubles},
+        }

@@ -1,0 +1,157 @@
+import json
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from arena.level_files import Deception
+from arena.rounds import levels_for_round
+from client.aiming import drag_for
+from fowlplay.commands.tournaments import tournament
+from lab.tournament.bouts import Bout, Entrant, Played
+from lab.tournament.formats import Plan, bracket, league
+from lab.tournament.keeping import Keeper, folder_for
+from planner.plain import plain_shot
+from protocol import messages as m
+from protocol.requests import encode_request
+from world.errors import InputError
+
+WIN = 5200 + 2 * 10000
+
+RIVAL = """
+import os, socket, sys, time
+port, ending, *requests = sys.argv[1:]
+print(os.getpid(), flush=True)
+server = socket.create_connection(("127.0.0.1", int(port)))
+def ask(request):
+    server.sendall(bytes.fromhex(request))
+    return server.recv(100)
+for request in requests:
+    ask(request)
+while ending == "finish" and ask("34") != b"\\xff":
+    pass
+sys.exit(3) if ending == "crash" else time.sleep(600)
+"""
+
+CRASHING_AGENT = """
+import os, fowlplay
+class Crasher(fowlplay.Agent):
+    def shoot(self, turn):
+        print("not JSON")
+        return os._exit(9) if turn.attempts else fowlplay.plain_shot(turn.scene)
+"""
+
+
+@pytest.fixture
+def rival(tmp_path, lone_pig):
+    """A command that wins level 1 and then does as told."""
+    (tmp_path / "rival.py").write_text(RIVAL)
+    hit = m.Shoot(drag_for(plain_shot(lone_pig.scene), lone_pig.scene), safe=True)
+    requests = [m.Configure(1), m.LoadLevel(1), hit, m.ZoomOut(), m.ZoomOut(), m.LoadLevel(1)]
+    words = " ".join(encode_request(request).hex() for request in requests)
+    return lambda ending: f'"{sys.executable}" "{tmp_path / "rival.py"}" {{port}} {ending} {words}'
+
+
+@pytest.fixture
+def plan(lone_pig, safe_pig):
+    return Plan([lone_pig, safe_pig], minutes=1, variation=0, patience=30)
+
+
+def test_a_league_names_those_who_crash_and_keeps_what_they_scored(plan, rival, tmp_path, capfd):
+    (tmp_path / "crasher.py").write_text(CRASHING_AGENT)
+    crasher = f"{tmp_path / 'crasher.py'}:Crasher"
+    rivals = [f"$x^$ [b]={rival('finish')}", f"crash={rival('crash')}", "absent=exit 4 {port}"]
+    tournament(plan, [crasher], rivals, False, tmp_path / "out", as_json=True)
+    results = json.loads(capfd.readouterr().out)
+    assert results["totals"] == {crasher: WIN, "$x^$ [b]": WIN, "crash": WIN, "absent": 0}
+    assert results["scores"]["crash"] == [[WIN, 0]]
+    assert {name: trouble.split()[2] for name, [trouble] in results["troubles"].items()} == {
+        crasher: "crashed",
+        "crash": "left",
+        "absent": "never",
+    }
+    assert (tmp_path / "out/chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_hung_rival_keeps_its_score_and_is_ended(plan, rival, tmp_path):
+    [bout] = replace(plan, patience=2).bouts([Entrant("hang", rival("hang"))])
+    keeper = Keeper(tmp_path)
+    played = keeper.play(bout, lambda seconds: None)
+    assert (played.scores, played.trouble[:4]) == ((WIN, 0), "hung")
+    process = int(keeper.log_of(bout).read_text().split()[0])
+    assert not psutil.pid_exists(process) or psutil.Process(process).status() == psutil.STATUS_ZOMBIE
+
+
+def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival, tmp_path):
+    [bout] = plan.bouts([Entrant("one", rival("finish"))])
+    keeper = Keeper(tmp_path)
+    assert keeper.kept(bout) is None
+    assert keeper.play(bout, lambda seconds: None) == keeper.kept(bout)
+    assert not any(
+        keeper.kept(replace(bout, **change)) for change in ({"seed": 2}, {"levels": plan.levels[:1]})
+    )
+    keeper.log_of(bout).with_suffix(".json").write_text('{"version": 2}')
+    with pytest.raises(InputError, match="newer fowlplay"):
+        keeper.kept(bout)
+    (tmp_path / "rival.py").write_text(RIVAL + "\n")
+    assert keeper.kept(bout) is None
+
+
+def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
+    bouts = list(plan.bouts([Entrant("naive")]))
+    first = folder_for(bouts, tmp_path)
+    Keeper(first)
+    assert folder_for(bouts, tmp_path) == first
+    (first / "results.json").touch()
+    assert folder_for(bouts, tmp_path) != first
+
+
+def by_name(bout: Bout):
+    """Entrant "n" scores n on each level, but "1" is the best after the first round."""
+    score = 100 if bout.entrant.name == "1" and bout.seed > 1 else int(bout.entrant.name)
+    return Played(entrant=bout.entrant.name, scores=(score,) * len(bout.levels), shots=1, game_seconds=60)
+
+
+def test_a_bracket_sends_on_two_of_each_group_and_plays_each_stage_anew(plan):
+    tables = bracket(plan, [Entrant(str(number)) for number in range(1, 9)], by_name)
+    rankings = ["".join(entrant.name for entrant in table.ranking) for table in tables]
+    assert rankings == ["87654321", "1854", "7632", "1876", "18"]
+
+
+def test_the_interval_and_the_split_by_sort_of_level(lone_pig):
+    sly = lone_pig.model_copy(update={"deception": Deception.BOUNCE})
+
+    def play(bout):
+        return Played(entrant="a", scores=(10 * bout.seed, 30, 0), shots=1, game_seconds=60)
+
+    table = league(Plan([lone_pig, lone_pig, sly], rounds=2), [Entrant("a")], play)
+    [row] = table.rows
+    # The six scores have a standard error of 5.63, and t(5) is 2.571.
+    assert (row.total, row.interval) == (45, (2, 88))
+    assert (table.cleared(row, deceptive=False), table.cleared(row, deceptive=True)) == ((4, 4), (0, 2))
+
+
+def test_a_large_set_is_played_eight_at_a_time():
+    assert levels_for_round(range(21), 2) == range(21)
+    assert [levels_for_round(range(24), seed)[::7] for seed in (None, 1, 2, 4)] == [
+        [0, 7],
+        [0, 7],
+        [8, 15],
+        [0, 7],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("agents", "rivals", "cause"),
+    [
+        ([], [], "needs an --agent"),
+        ([], ["java"], "NAME=COMMAND"),
+        (["ber"], ["ber=x"], "two entrants"),
+        (["x"], [], "unknown agent"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_played(plan, tmp_path, agents, rivals, cause):
+    with pytest.raises(InputError, match=cause):
+        tournament(plan, agents, rivals, False, tmp_path / "out", as_json=False)
+    assert not (tmp_path / "out").exists()
