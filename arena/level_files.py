@@ -21,7 +21,7 @@ MAX_BODIES = 2000
 MAX_BIRDS = 50
 MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
-MAX_METRES = 1000
+MIN_METRES, MAX_METRES = 0.01, 1000
 
 _BUNDLED = Path(__file__).with_name("levels")
 
@@ -93,8 +93,8 @@ def _faults(scene: Scene) -> Iterator[str]:
     ):
         yield f"the sling must be about 15 x 57 pixels, in the screen's left half, not {tuple(sling)}"
     for number, body in enumerate(scene.bodies, 1):
-        if min(body.width, body.height) <= 0 or not 0 < body.health <= 1:
-            yield f"body {number} needs a size above 0, and a health above 0 and up to 1"
+        if min(body.width, body.height) < MIN_METRES or not 0 < body.health <= 1:
+            yield f"body {number} needs a size of at least {MIN_METRES} m, and a health above 0 and up to 1"
         if body.form and not (body.form in FORMS and body.material in FORMS[body.form].strength):
             yield f"body {number}: the catalogue has no {body.material} of the form {body.form!r}"
         if body.shape in (Shape.TRIANGLE, Shape.HOLLOW_TRIANGLE, Shape.POLYGON) and not body.corners:

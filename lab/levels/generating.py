@@ -11,7 +11,6 @@ from arena.art import draw_play
 from arena.level_files import Deception, Difficulty, Level
 from arena.variation import hidden_physics
 from lab.levels import deceptive, plain
-from lab.levels.buildings import HOMES
 from lab.levels.framing import framed
 from lab.levels.plain import Style
 from lab.levels.proving import is_winnable, progress, prove
@@ -39,23 +38,22 @@ class Grade(NamedTuple):
 
 GRADES = {
     Difficulty.EASY: Grade(
-        Style((1, 1, 2), (1, 1, 2), (1, 2, 2, 3), (3, 4, 1), 0.25, (1, 1, 2)),
+        Style((1, 1, 2), (1, 1, 2), (1, 2, 3, 4), (2, 5, 1), 0.25, (1, 1, 2)),
         blocks=range(8, 36),
-        pigs=range(1, 4),
+        pigs=range(1, 5),
         shots=range(1, 4),
         spare_birds=2,
     ),
     Difficulty.COMPETITION: Grade(
-        Style((2, 2, 3), (1, 2, 2, 3), (3, 3, 4, 4, 5, 6), (3, 4, 3), 0.4, (2, 3, 5)),
+        Style((2, 2, 3), (2, 2, 3, 3), (3, 4, 4, 5, 6), (3, 4, 3), 0.4, (2, 3, 5)),
         blocks=range(20, 71),
         pigs=range(2, 7),
-        shots=range(2, 5),
-        spare_birds=1,
+        shots=range(3, 6),
+        spare_birds=0,
     ),
 }
 
 _DECEPTIVE_EVERY = 4
-_FEWEST_BIRDS = 3
 _OTHER_PHYSICS = 2
 _MOST_DRAFTS = 400
 _SMALLEST_ZOOM = 9.7
@@ -98,8 +96,7 @@ def _draft(chance: random.Random, grade: Grade, deception: Deception | None, tur
     if deception:
         scene, lift = deceptive.DRAFTS[deception](chance, grade.style), 0.0
     else:
-        # Designs take turns: left to chance, those that are easiest to prove would crowd out the rest.
-        scene = plain.draft(chance, grade.style, HOMES[turn % len(HOMES)])
+        scene = plain.draft(chance, grade.style, turn)
         lift = chance.choice((0, 0, round(chance.uniform(1, 6), 1)))
     if len(scene.blocks) not in grade.blocks or len(scene.pigs) not in grade.pigs:
         return None
@@ -122,7 +119,7 @@ def _proven(
     solution = prove(start, chance, worth)
     if len(solution) not in grade.shots:
         return None
-    scene = replace(scene, birds=scene.birds[: max(_FEWEST_BIRDS, len(solution) + grade.spare_birds)])
+    scene = replace(scene, birds=scene.birds[: len(solution) + grade.spare_birds])
     if deception and not has_trick(scene, deception, physics):
         return None
     for _ in range(_OTHER_PHYSICS):

@@ -43,7 +43,10 @@ def import_level(source: Path) -> Level:
     name = source.stem.encode(errors="replace").decode()
     try:
         scene = read_science_birds(content) if isinstance(content, str) else _seen(content)
-        level = level_of(name, settled(level_of(name, scene).scene))
+        at_rest = settled(level_of(name, scene).scene)
+        if len(at_rest.pigs) < len(scene.pigs):
+            raise InputError("a pig leaves the world before any shot")
+        level = level_of(name, at_rest)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     if fallen := _fallen(scene, level.scene):

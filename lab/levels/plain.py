@@ -14,7 +14,9 @@ MOST_BIRDS = 5
 
 _BEST_AGAINST = {Material.ICE: Bird.BLUE, Material.WOOD: Bird.YELLOW, Material.STONE: Bird.BLACK}
 _PIGS = {"small pig": 4, "medium pig": 5, "large pig": 2, "helmet pig": 2}
+_LANDS = ("flat", "plateau", "stairs", "rockfall", "pillars", "valley", "overhang")
 _ELBOW_ROOM = 0.2
+_WIDEST = 28.0
 _FARTHEST = 52.0
 """Metres: a bird can still come down on all that is nearer."""
 
@@ -31,23 +33,28 @@ class Style(NamedTuple):
     kinds_of_bird: tuple[int, ...]
 
 
-def draft(chance: random.Random, style: Style, design: Design) -> Scene:
-    """`design` is that of its main building."""
-    site = Site()
+def draft(chance: random.Random, style: Style, turn: int) -> Scene:
+    """Landscapes and main buildings take turns, or the easiest to prove would crowd out the rest."""
+    site, design, land = Site(), HOMES[turn % len(HOMES)], _LANDS[turn % len(_LANDS)]
     materials = materials_for(chance, style)
     designs = [design, *chance.choices((*OUTWORKS, *HOMES[:2]), k=chance.choice(style.buildings) - 1)]
     buildings = [build(chance, each, materials, chance.choice(style.sizes)) for each in designs]
-    if len(buildings) == 3 and chance.random() < 0.5:
+    while sum(map(width_of, buildings)) > _WIDEST and len(buildings) > 1:
+        buildings.pop()
+    if len(buildings) == 3 and width_of(buildings[1]) < _WIDEST / 3 and chance.random() < 0.6:
         buildings = [buildings[1], buildings[0], buildings[1]]
     else:
         chance.shuffle(buildings)
-    nooks = _lay_out(site, buildings, chance)
+    nooks = _lay_out(site, buildings, land, chance)
     populate(site, nooks, chance, chance.choice(style.pigs), style.tnt_chance)
     return site.scene(_flock(chance, site.scene(()), chance.choice(style.kinds_of_bird)))
 
 
 def materials_for(chance: random.Random, style: Style) -> list[Material]:
-    return chance.choices(BUILDING_MATERIALS, style.material_weights, k=3)
+    """Three, not all alike."""
+    while len(set(materials := chance.choices(BUILDING_MATERIALS, style.material_weights, k=3))) == 1:
+        pass
+    return materials
 
 
 def build(chance: random.Random, design: Design, materials: Sequence[Material], size: int) -> Building:
@@ -87,8 +94,7 @@ def _flock(chance: random.Random, scene: Scene, kinds: int) -> list[Bird]:
     return [chosen[turn % kinds] for turn in range(MOST_BIRDS)]
 
 
-def _lay_out(site: Site, buildings: Sequence[Building], chance: random.Random) -> list[Nook]:
-    land = chance.choice(("flat", "plateau", "stairs", "pillars", "valley", "rockfall", "overhang"))
+def _lay_out(site: Site, buildings: Sequence[Building], land: str, chance: random.Random) -> list[Nook]:
     gap = chance.choice((0.3, 1.0, 3.0))
     span = sum(map(width_of, buildings)) + gap * (len(buildings) - 1)
     start = left = max(22.0, chance.uniform(_FARTHEST - 10, _FARTHEST) - span)
@@ -101,7 +107,7 @@ def _lay_out(site: Site, buildings: Sequence[Building], chance: random.Random) -
         elif land == "pillars":
             y = site.slab(left - 0.1, right + 0.1, 0, chance.uniform(1, 6))
         nooks += place(site, building, left, y)
-        if gap > 2 and land != "pillars" and building is not buildings[-1] and land != "stairs":
+        if gap > 2 and land not in ("pillars", "stairs") and building is not buildings[-1]:
             nooks.append(Nook(right + gap / 2, y, gap, is_indoors=False))
         left, top = right + gap, max(top, y + building.bounds()[2])
     _add_scenery(site, land, start, start + span, top, chance)

@@ -14,8 +14,8 @@ from lab.building import view
 from lab.levels.framing import framed
 from vision.structure import make_stand
 from world.catalogue import FORMS
-from world.constants import GRAVITY
 from world.errors import InputError
+from world.flight import heights
 from world.geometry import outline, polygons
 from world.scene import BUILDING_MATERIALS, Bird, Body, Material, Outline, Scene, Shape
 from world.tuning import shipped_physics
@@ -122,7 +122,7 @@ def _tags(text: str) -> list[_Tag]:
         raise InputError("neither a Science Birds level (it has no Level element) nor named as a picture")
     parser = etree.XMLParser(recover=True, encoding="utf-8", resolve_entities=False, no_network=True)
     try:
-        root = etree.fromstring(text.lstrip().encode(), parser)
+        root = etree.fromstring(text.strip("\0 \t\r\n").encode(), parser)
     except etree.XMLSyntaxError:
         root = None
     for error in parser.error_log.filter_from_errors():
@@ -186,13 +186,13 @@ def _check(scene: Scene) -> None:
 
 
 def _within_reach(scene: Scene, lift: float) -> tuple[Scene, float]:
-    """Its birds fly further than ours. So the sling moves nearer, and if that is not enough, up."""
-    highest = shipped_physics().flight.speed ** 2 / (2 * GRAVITY)
+    """Its birds can fly further than ours. So the sling moves nearer, and if that is not enough, up."""
+    flight, angles = shipped_physics().flight, np.radians(np.arange(90))[:, None]
     x, y = np.array([(body.x, body.y) for body in scene.bodies]).T
     first = min(x.min(), *(left for hill in scene.hills for left, _ in hill), math.inf)
     for shift in range(int(max(0, first - _NEAREST)) + 1):
-        # The parabola that bounds all flights.
-        lack = float((y + _SPARE_HEIGHT - scene.pivot[1] - highest + (x - shift) ** 2 / (4 * highest)).max())
+        highest = heights(scene.pivot, angles, x - shift, flight).max(axis=0)
+        lack = float((y + _SPARE_HEIGHT - highest).max())
         if lack <= lift:
             break
     bodies = tuple(replace(body, x=body.x - shift) for body in scene.bodies)
