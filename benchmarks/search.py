@@ -1,0 +1,66 @@
+"""The search's own time and memory, on a game that costs next to nothing: python -m benchmarks.search"""
+
+import sys
+import tracemalloc
+from time import process_time
+
+from planner.search.budget import Budget
+from planner.search.model import ForwardModel
+from planner.search.player import Player
+from planner.search.settings import Modules, Tuning
+
+MOST_MICROSECONDS = 25
+MOVES = 4000
+
+
+class Counting(ForwardModel):
+    """Never ends, and always does as predicted."""
+
+    def actions(self, state):
+        return (1, 2, 3, 4, 5)
+
+    def step(self, state, action, chance):
+        return state + action
+
+    def lost(self, state):
+        return False
+
+
+def microseconds(steps, moves, modules):
+    """For an iteration, with the model's own calls and the work between moves."""
+    player, state = Player(Counting(), lambda state: state % 7 / 7, modules, seed=1), 0
+    start = process_time()
+    for _ in range(moves):
+        state += player.act(state, Budget(steps))
+    return (process_time() - start) / player.iterations * 1e6
+
+
+def megabytes():
+    """The peak in each quarter of a match. One action is far the best, so nearly all the tree is reused."""
+    player, state, peaks = Player(Counting(), float, tuning=Tuning(exploration=0.1), seed=1), 0, []
+    tracemalloc.start()
+    for _ in range(4):
+        tracemalloc.reset_peak()
+        for _ in range(MOVES // 4):
+            state += player.act(state, Budget(200))
+        peaks.append((tracemalloc.get_traced_memory()[1] / 1e6, player.nodes))
+    tracemalloc.stop()
+    return peaks
+
+
+def main():
+    times = []
+    for name, modules in (("base agent", Modules()), ("macro-actions", Modules(macro_length=5))):
+        for steps, moves in ((200, 2000), (100_000, 10)):
+            times.append(microseconds(steps, moves, modules))
+            print(f"{name}, {steps:,} steps a move: {times[-1]:.1f} microseconds an iteration")
+    peaks = megabytes()
+    print(
+        f"Peaks in the quarters of {MOVES:,} moves:", ", ".join(f"{it:.2f} MB ({n} nodes)" for it, n in peaks)
+    )
+    if max(times) > MOST_MICROSECONDS or peaks[-1][0] > 1.5 * peaks[1][0]:
+        sys.exit("The search is too slow, or its memory keeps growing")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Anytime tree search with five modules that switch independently, for any game with a forward model."""
