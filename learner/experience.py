@@ -1,32 +1,23 @@
-"""What a team has learnt, in its data folder: weights, physics, and each shot played on a server."""
+"""What a team has learnt, in its data folder: weights, physics, each shot on a server, and each match."""
 
-import contextlib
+import json
+import math
 import os
-import sqlite3
-from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
+from learner.database import Database
 from learner.ensemble import Ensemble, Lesson
+from learner.matches import Context, Match
 from learner.weights import SHIPPED, load_weights, save_weights
 from planner.targets import Features
 from planner.tree import Kind
 from world.constants import Physics
-from world.errors import InputError
 from world.scene import Bird
 from world.tuning import load_physics, save_physics, shipped_physics
-
-VERSION = 1
-
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS shots (
-    id TEXT PRIMARY KEY, bird TEXT, kind TEXT, weight REAL, weight_above REAL, distance REAL, points REAL
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
 class Experience:
@@ -36,15 +27,13 @@ class Experience:
         )
         self._weights_path = self.folder / "weights.npz"
         self._physics_path = self.folder / "physics.json"
-        self._shots_path = self.folder / "experience.sqlite"
+        self._database = Database(self.folder / "experience.sqlite")
 
     def ensemble(self) -> Ensemble:
         """The team's weights, or else the shipped ones, brought up to date with every stored shot."""
         ensemble = load_weights(self._weights_path if self._weights_path.exists() else SHIPPED)
-        if self._shots_path.exists():
-            with self._database() as database:
-                for shot_id, bird, kind, *features, points in database.execute("SELECT * FROM shots"):
-                    ensemble.learn(Lesson(Bird(bird), Kind(kind), Features(*features), points, shot_id))
+        for lesson in self._database.read("shots", _lesson):
+            ensemble.learn(lesson)
         return ensemble
 
     def physics(self) -> Physics:
@@ -55,26 +44,37 @@ class Experience:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.ensemble()
         self.physics()
+        self.matches()
 
     def save(self, ensemble: Ensemble, physics: Physics) -> None:
         save_physics(physics, self._physics_path)
         save_weights(ensemble, self._weights_path)
 
     def remember(self, lesson: Lesson) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        row = (lesson.shot_id, lesson.bird, lesson.kind, *lesson.features, lesson.points)
-        with self._database() as database:
-            database.execute("INSERT OR IGNORE INTO shots VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._database.add("shots", lesson.shot_id, lesson.bird, lesson.kind, *lesson.features, lesson.points)
 
-    @contextlib.contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with contextlib.closing(sqlite3.connect(self._shots_path)) as database, database:
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > VERSION:
-                    raise InputError(f"{self._shots_path}: this experience needs a newer fowlplay")
-                if not version:
-                    database.executescript(_SCHEMA)
-                yield database
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{self._shots_path}: {error}") from error
+    def remember_match(self, match: Match) -> None:
+        game, level, features = match.context
+        self._database.add(
+            "matches",
+            None,
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            *(game, level, json.dumps(features), json.dumps(dict(match.settings))),
+            *(bool(match.won), float(match.score), float(match.reward), float(match.iterations_per_move)),
+        )
+
+    def matches(self) -> list[Match]:
+        """In the order of play. A bandit that learns from them goes on where the last one stopped."""
+        return self._database.read("matches", _match)
+
+
+def _lesson(shot_id: str, bird: str, kind: str, *numbers: float) -> Lesson:
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError("a number is not finite")
+    return Lesson(Bird(bird), Kind(kind), Features(*numbers[:-1]), numbers[-1], shot_id)
+
+
+def _match(*row: Any) -> Match:
+    _, _, game, level, features, settings, won, *numbers = row
+    context = Context(game, level, tuple(json.loads(features)))
+    return Match(context, dict(json.loads(settings)), bool(won), *numbers)

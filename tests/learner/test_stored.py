@@ -1,13 +1,17 @@
 import math
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
 import pytest
 
 from learner import weights
+from learner.database import VERSION
 from learner.ensemble import MODELS, Ensemble, Lesson
 from learner.experience import Experience
+from learner.matches import Context, Match
 from learner.weights import SHIPPED, load_weights, save_weights
 from planner.targets import Features
 from planner.tree import Kind
@@ -15,6 +19,7 @@ from world.errors import InputError
 from world.scene import Bird
 
 MODEL = (Bird.BLUE, Kind.ROLLING_STONE)
+MATCH = Match(Context("birds", "3", (0.5, 2.0)), {"macro_length": 2}, True, 41_000, 0.8, 120.5)
 
 
 def lesson(points, shot_id=""):
@@ -70,7 +75,7 @@ def test_newer_files_are_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="newer"):
         load_weights(tmp_path / "new.npz")
     with closing(sqlite3.connect(tmp_path / "experience.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute(f"PRAGMA user_version = {VERSION + 1}")
     with pytest.raises(InputError, match="newer"):
         Experience(tmp_path).ensemble()
 
@@ -82,3 +87,116 @@ def test_a_remembered_shot_counts_once_even_after_it_is_trained_into_the_weights
     experience.save(experience.ensemble(), experience.physics())
     experience.remember(lesson(6000, "b"))
     assert Experience(tmp_path / "new folder").ensemble().shots == shipped + 2
+
+
+def write_version_1(folder, shots):
+    """As fowlplay did before it stored matches."""
+    with closing(sqlite3.connect(folder / "experience.sqlite")) as database, database:
+        database.executescript("""
+            CREATE TABLE IF NOT EXISTS shots (
+                id TEXT PRIMARY KEY, bird TEXT, kind TEXT, weight REAL, weight_above REAL, distance REAL,
+                points REAL
+            );
+            PRAGMA user_version = 1;
+        """)
+        rows = [(it.shot_id, it.bird, it.kind, *it.features, it.points) for it in shots]
+        database.executemany("INSERT INTO shots VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    return folder / "experience.sqlite"
+
+
+def query(path, statement):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def test_a_version_1_file_is_read_as_it_is_and_migrated_whole_by_the_first_write(tmp_path):
+    path = write_version_1(tmp_path, [lesson(5000, "a"), lesson(70, "b")])
+    content, shots = path.read_bytes(), query(path, "SELECT * FROM shots")
+    assert Experience(tmp_path).ensemble().shot_ids >= {"a", "b"}
+    assert Experience(tmp_path).matches() == []
+    assert path.read_bytes() == content
+    Experience(tmp_path).remember_match(MATCH)
+    assert query(path, "PRAGMA user_version") == [(2,)]
+    assert query(path, "SELECT * FROM shots") == shots
+    assert Experience(tmp_path).ensemble().shot_ids >= {"a", "b"}
+    assert Experience(tmp_path).matches() == [MATCH]
+
+
+WRITER = """
+import sys
+from pathlib import Path
+from learner.database import Database
+
+print(flush=True)
+for line in sys.stdin:
+    database = Database(Path(line.strip()))
+    for number in range(5):
+        database.add("matches", None, "", sys.argv[1], str(number), "[]", "{}", 1, 0, 0, 0)
+        assert len(database.read("matches", lambda *row: row)) > number
+    print(flush=True)
+"""
+
+
+def test_two_processes_can_create_migrate_and_write_at_once(tmp_path):
+    folders = [tmp_path / str(number) for number in range(6)]
+    for folder in folders[3:]:
+        folder.mkdir()
+        write_version_1(folder, [lesson(5000, "a")])
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([sys.executable, "-c", WRITER, "one"], **pipes) as one,
+        subprocess.Popen([sys.executable, "-c", WRITER, "two"], **pipes) as two,
+    ):
+        for folder in folders:
+            assert one.stdout.readline() == two.stdout.readline() == "\n"
+            for writer in (one, two):
+                print(folder / "experience.sqlite", file=writer.stdin, flush=True)
+        assert one.stdout.readline() == two.stdout.readline() == "\n"
+    assert one.returncode == two.returncode == 0
+    for folder in folders:
+        written = sorted(match.context[:2] for match in Experience(folder).matches())
+        assert written == [(game, str(number)) for game in ("one", "two") for number in range(5)]
+
+
+DAMAGES = {
+    "text": lambda path: path.write_text("not a database"),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:6000]),
+    "last page wiped": lambda path: path.write_bytes(path.read_bytes()[:-4096] + bytes(4096)),
+    "table missing": lambda path: query(path, "DROP TABLE shots"),
+    "not ours": lambda path: query(path, "PRAGMA user_version = 0"),
+    "newer": lambda path: query(path, f"PRAGMA user_version = {VERSION + 1}"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_or_newer_store_is_refused_by_name_and_left_untouched(tmp_path, damage):
+    path = write_version_1(tmp_path, [lesson(number, str(number)) for number in range(300)])
+    DAMAGES[damage](path)
+    content, experience = path.read_bytes(), Experience(tmp_path)
+    for use in (
+        experience.matches,
+        lambda: experience.remember(lesson(1)),
+        lambda: experience.remember_match(MATCH),
+    ):
+        with pytest.raises(InputError, match=r"experience\.sqlite"):
+            use()
+    assert path.read_bytes() == content
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "shots SET bird = 'pink'",
+        "shots SET points = NULL",
+        "matches SET settings = '{'",
+        "matches SET reward = 'x'",
+    ],
+)
+def test_a_row_that_makes_no_sense_is_refused_by_name(tmp_path, change):
+    experience = Experience(tmp_path)
+    experience.remember(lesson(5000, "a"))
+    experience.remember_match(MATCH)
+    query(tmp_path / "experience.sqlite", f"UPDATE {change}")
+    with pytest.raises(InputError, match=r"experience\.sqlite: a row"):
+        experience.prepare_to_save()

@@ -1,0 +1,82 @@
+"""The SQLite file: its versions, and access that is safe beside other processes."""
+
+import contextlib
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from world.errors import InputError
+
+Row = TypeVar("Row")
+
+_TABLES = {
+    "shots": """id TEXT PRIMARY KEY, bird TEXT, kind TEXT, weight REAL, weight_above REAL, distance REAL,
+        points REAL""",
+    "matches": """id INTEGER PRIMARY KEY, played TEXT, game TEXT, level TEXT, features TEXT, settings TEXT,
+        won INTEGER, score REAL, reward REAL, iterations_per_move REAL""",
+}
+"""A file of version n has the first n."""
+VERSION = len(_TABLES)
+
+_SECONDS_OF_PATIENCE = 60
+"""With another process's transaction."""
+
+
+class Database:
+    """Reading changes nothing. The first write makes the file, or brings an older one up to date."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._pages_checked = False
+
+    def read(self, table: str, parse: Callable[..., Row]) -> list[Row]:
+        """`parse` gets a row's columns."""
+        if not self._path.exists():
+            return []
+        with self._transaction("DEFERRED") as (database, tables):
+            rows = (
+                database.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall()
+                if table in tables
+                else []
+            )
+        try:
+            return [parse(*row) for row in rows]
+        except (ValueError, TypeError, InputError) as error:
+            raise InputError(f"{self._path}: a row of {table} is damaged: {error}") from error
+
+    def add(self, table: str, *columns: object) -> None:
+        """A row whose id is there already is left out."""
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        # The lock comes first: of two readers that both want to write, SQLite fails one at once.
+        with self._transaction("IMMEDIATE") as (database, tables):
+            for name in list(_TABLES)[len(tables) :]:
+                database.execute(f"CREATE TABLE {name} ({_TABLES[name]})")
+                database.execute(f"PRAGMA user_version = {VERSION}")
+            database.execute(
+                f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", columns
+            )
+
+    @contextlib.contextmanager
+    def _transaction(self, mode: str) -> Iterator[tuple[sqlite3.Connection, list[str]]]:
+        try:
+            connection = sqlite3.connect(self._path, timeout=_SECONDS_OF_PATIENCE, isolation_level=None)
+            with contextlib.closing(connection) as database, database:
+                database.execute(f"BEGIN {mode}")
+                yield database, self._checked_tables(database)
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{self._path}: {error}") from error
+
+    def _checked_tables(self, database: sqlite3.Connection) -> list[str]:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            raise InputError(f"{self._path}: this experience needs a newer fowlplay")
+        found = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        tables = list(_TABLES)[:version]
+        if not (found.issuperset(tables) if version > 0 else not version and not found):
+            raise InputError(f"{self._path}: this database does not hold fowlplay's tables")
+        # It reads the whole file, so it is done once and not for each row.
+        if not self._pages_checked and database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise InputError(f"{self._path}: the file is damaged")
+        self._pages_checked = True
+        return tables
