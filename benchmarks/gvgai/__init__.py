@@ -1,0 +1,1 @@
+"""The experiment of the Meta MCTS thesis, on our own forward models of its three games."""
