@@ -58,9 +58,13 @@ class Game:
         return GameState.WON if self.is_cleared else GameState.LOST
 
     @property
+    def points(self) -> int:
+        return self._simulation.points
+
+    @property
     def score(self) -> int:
         paid = int(min(max(0, self._now - self._ended) / _BONUS, len(self._birds)))
-        return self._simulation.points + POINTS_PER_UNUSED_BIRD * paid
+        return self.points + POINTS_PER_UNUSED_BIRD * paid
 
     @property
     def is_counting_up(self) -> bool:

@@ -103,8 +103,8 @@ class OldEngine:
     def angle(self, number):
         return self.bodies[number].angle
 
-    def mass(self, number):
-        return self.bodies[number].mass
+    def momentum_before_step(self, number):
+        return 0 if number == FIXED else self.bodies[number].mass * self.velocity_before_step(number)
 
     def set_velocity(self, number, velocity):
         self.bodies[number].linearVelocity = velocity.real, velocity.imag

@@ -17,10 +17,11 @@ from world.scene import Bird
 
 ANGLES = np.radians(np.linspace(5, 74, 70)).tolist()
 ROLLOUTS = 16
+MODEL = WorldModel()
 
 
 def forecast(scene, angle):
-    return WorldModel().forecast(Layout(scene), Bird.RED, Shot(angle), ROLLOUTS)
+    return MODEL.forecast(Layout(scene), Bird.RED, Shot(angle), ROLLOUTS)
 
 
 def main(paths):

@@ -3,23 +3,27 @@
 Bodies are named by numbers, and vectors are complex numbers.
 """
 
+import itertools
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyb2d3 as b2
+from numpy.typing import NDArray
 
 from world.camera import Floats
 from world.constants import GRAVITY, Substance
 
-STEP = 1 / 60
+STEP = 1 / 30
+"""Twice as fine a step predicts the real shots no better."""
 FIXED = 0
 """The number of all that cannot move."""
 
-_SUB_STEPS = 4
+_SUB_STEPS = 5
 SUB_STEP = STEP / _SUB_STEPS
 _GENTLEST_HIT = 0.2
+_SLEEP_SPEED = 0.1
 _MISSILES = -1  # shapes that share a negative group never collide
 
 
@@ -37,12 +41,13 @@ class Engine:
     def __init__(self) -> None:
         self._world = b2.World(gravity=(0, -GRAVITY), hit_event_threshold=_GENTLEST_HIT)
         self._fixed = self._world.create_static_body()
-        self._body_definition = b2.body_def(type=b2.BodyType.DYNAMIC)
+        self._body_definition = b2.body_def(type=b2.BodyType.DYNAMIC, sleep_threshold=_SLEEP_SPEED)
         self._bodies: dict[int, Any] = {}
+        self._masses: dict[int, float] = {}
         self._last_number = FIXED
         self._batch: Any = None
         self._rows: dict[int, int] = {}
-        self._velocities_before = np.empty((0, 2))
+        self._velocities_before = np.empty(0, np.complex64)
 
     def close(self) -> None:
         """Frees the world. Box2D has room for only about 128."""
@@ -65,6 +70,7 @@ class Engine:
         definition.angular_damping = substance.angular_damping
         body = self._bodies[self._last_number] = self._world.create_body_from_def(definition)
         self._fill(body, self._last_number, matter, substance, _MISSILES * missile)
+        self._masses[self._last_number] = body.mass
         self._batch = None
         return self._last_number
 
@@ -123,21 +129,19 @@ class Engine:
 
     def velocity_before_step(self, number: int) -> complex:
         """Hits are reported after the bounce, but their force depends on the approach."""
-        return complex(*self._velocities_before[self._rows[number]])
+        return complex(self._velocities_before.item(self._rows[number]))
+
+    def momentum_before_step(self, number: int) -> complex:
+        return 0 if number == FIXED else self._masses[number] * self.velocity_before_step(number)
 
     def faster_than(self, speed: float) -> list[int]:
-        velocities = self._velocities()
-        numbers = list(self._bodies)
-        return [numbers[row] for row in np.flatnonzero(np.hypot(velocities[:, 0], velocities[:, 1]) > speed)]
+        return list(itertools.compress(self._bodies, (np.abs(self._velocities()) > speed).tolist()))
 
     def position(self, number: int) -> complex:
         return _as_complex(self._bodies[number].position)
 
     def angle(self, number: int) -> float:
         return float(self._bodies[number].angle)
-
-    def mass(self, number: int) -> float:
-        return float(self._bodies[number].mass)
 
     def velocity(self, number: int) -> complex:
         return _as_complex(self._bodies[number].linear_velocity)
@@ -155,15 +159,15 @@ class Engine:
             if distance < radius:
                 yield number, distance
 
-    def _velocities(self) -> Floats:
+    def _velocities(self) -> NDArray[np.complex64]:
         if not self._bodies:
-            return np.empty((0, 2))
+            return np.empty(0, np.complex64)
         if self._batch is None:
             self._batch = b2.Bodies()
             for body in self._bodies.values():
                 self._batch.append(body)
             self._rows = {number: row for row, number in enumerate(self._bodies)}
-        return np.asarray(self._batch.get_linear_velocities())
+        return np.frombuffer(self._batch.get_linear_velocities(), np.complex64)
 
 
 def _as_complex(vector: Any) -> complex:

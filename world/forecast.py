@@ -5,17 +5,15 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from world.constants import Physics
+from world.constants import AIM_NOISE, TAP_NOISE, Physics
 from world.flight import LONGEST_TAP, Shot
 from world.layout import Layout
 from world.physics import Simulation
 from world.scene import Bird
 from world.tuning import shipped_physics, varied
 
-# Standard deviations, from the scatter of real trails and tap clouds.
-_AIM_RADIANS = 0.002
-_TAP_SECONDS = 0.035
 _SLING_METRES = 0.05
+"""The standard deviation of where the sling is seen."""
 
 _AFTERMATH = 5.0
 """Seconds simulated from the first contact. Little is scored later."""
@@ -46,11 +44,10 @@ class WorldModel:
         """Each simulation is open until the next is asked for. Shots with one seed meet the same luck."""
         chance = random.Random(seed)
         for number in range(count):
-            angle, tap = chance.gauss(shot.angle, _AIM_RADIANS), abs(chance.gauss(shot.tap, _TAP_SECONDS))
+            angle, tap = chance.gauss(shot.angle, AIM_NOISE), abs(chance.gauss(shot.tap, TAP_NOISE))
             with Simulation(layout, self._guesses[(seed + number) % len(self._guesses)]) as simulation:
-                simulation.play(
-                    bird, replace(shot, angle=angle, tap=shot.tap and min(tap, LONGEST_TAP)), _AFTERMATH
-                )
+                fired = replace(shot, angle=angle, tap=shot.tap and min(tap, LONGEST_TAP))
+                simulation.play(bird, fired, _AFTERMATH, hasty=True)
                 yield simulation
 
     def forecast(self, layout: Layout, bird: Bird, shot: Shot, rollouts: int = 16, seed: int = 0) -> Forecast:

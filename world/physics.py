@@ -15,7 +15,8 @@ from world.tuning import shipped_physics
 
 _STILL_SPEED = 0.3
 _STILL_SECONDS = 0.5
-_CHECK_EVERY = 15
+_CALM_BODY_SPEED, _CALM_BIRD_SPEED = 0.5, 2.0
+_CHECK_EVERY = 8
 """Steps between the checks that need not be exact: stillness, spent birds and the world's edge."""
 _SPENT_AFTER = 6.0
 """Seconds after its first contact at which a bird vanishes, if it has not stopped before."""
@@ -51,6 +52,7 @@ class Simulation:
         self._pieces: dict[int, _Piece] = {}
         self._missiles: dict[int, _Missile] = {}
         self._blasts: list[tuple[complex, Blast]] = []
+        self._least_defence = min(substance.defence for substance in self.physics.substances.values())
         self._steps = 0
         self._last_motion = 0.0 if awake else -math.inf
         self._build()
@@ -118,8 +120,11 @@ class Simulation:
                 missile.can_tap = False
                 self._use_ability(number, missile)
 
-    def play(self, bird: Bird, shot: Shot, aftermath: float = 15.0) -> None:
-        """A whole shot, until all is still or for `aftermath` seconds from the first contact."""
+    def play(self, bird: Bird, shot: Shot, aftermath: float = 15.0, hasty: bool = False) -> None:
+        """A whole shot, until all is still or for `aftermath` seconds from the first contact.
+
+        A hasty one stops as soon as all is slow, which misses about 3% of the points.
+        """
         self.launch(bird, shot)
         if shot.tap:
             self._fly(round((shot.tap + self.physics.flight.tap_delay) / STEP))
@@ -127,7 +132,18 @@ class Simulation:
         self._fly(_LONGEST_FLIGHT, until_contact=True)
         end = self.time + aftermath
         while not self.is_still and self.time < end:
-            self.step()
+            self.run(_CHECK_EVERY * STEP)
+            if hasty and self._is_calm:
+                break
+
+    @property
+    def _is_calm(self) -> bool:
+        if any(missile.is_egg or missile.bird is Bird.BLACK for missile in self._missiles.values()):
+            return False
+        moving = self._engine.faster_than(_CALM_BODY_SPEED)
+        return all(
+            it in self._missiles and abs(self._engine.velocity(it)) < _CALM_BIRD_SPEED for it in moving
+        )
 
     def _fly(self, steps: int, until_contact: bool = False) -> None:
         end = self._steps + steps
@@ -201,12 +217,11 @@ class Simulation:
         if second in self._missiles:
             self._strike(second, first)
         elif second in self._pieces:
-            force = self.physics.body_blow * abs(self._momentum(first) - self._momentum(second))
-            self._hurt(first, force)
-            self._hurt(second, force)
-
-    def _momentum(self, number: int) -> complex:
-        return 0 if number == FIXED else self._engine.mass(number) * self._engine.velocity_before_step(number)
+            momentum = self._engine.momentum_before_step
+            force = self.physics.body_blow * abs(momentum(first) - momentum(second))
+            if force > self._least_defence:
+                self._hurt(first, force)
+                self._hurt(second, force)
 
     def _strike(self, number: int, victim: int) -> None:
         missile = self._missiles[number]
@@ -216,7 +231,8 @@ class Simulation:
         if piece := self._pieces.get(victim):
             material = piece.body.material
             strength = piece.strength * self.physics.substances[material].toughness
-            force = self.physics.bird_blow * abs(self._momentum(number)) * missile.breed.damage[material]
+            momentum = abs(self._engine.momentum_before_step(number))
+            force = self.physics.bird_blow * momentum * missile.breed.damage[material]
             self._hurt(victim, force)
             if victim not in self._pieces:
                 kept = min(1, missile.breed.follow_through[material] * (force - strength) / force)

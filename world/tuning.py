@@ -4,7 +4,7 @@ import functools
 import json
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -55,10 +55,12 @@ def _changed(part: Any, changes: Any) -> Any:
     return replace(part, **{key: _changed(getattr(part, key), change) for key, change in changes.items()})
 
 
-def varied(physics: Physics, chance: random.Random, spread: float = 0.1) -> Physics:
+def varied(
+    physics: Physics, chance: random.Random, spread: float = 0.1, names: Iterable[str] = UNCERTAIN
+) -> Physics:
     """A game that differs by about `spread` in each constant that is not well known."""
     old = constants_of(physics)
-    new = {name: old[name] * chance.lognormvariate(0, spread) for name in UNCERTAIN}
+    new = {name: old[name] * chance.lognormvariate(0, spread) for name in names}
     # Real trails pin the speed down far better than anything else.
     return with_constants(
         physics, new | {"flight.speed": old["flight.speed"] * chance.gauss(1, spread / 100)}

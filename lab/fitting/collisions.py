@@ -23,7 +23,7 @@ _POPULATION = 32
 _SHOTS_PER_GENERATION = 24
 _SHOTS_TO_CONFIRM = 200
 _FEWEST_SHOTS, _SHOTS_TO_A_GENERATION, _MOST_GENERATIONS = 50, 10, 40
-_MOST_EVIDENCE = 120
+_MOST_EVIDENCE = 300
 """Shots at a few levels share those levels' quirks, so more of them than this tell little more."""
 _STEP = 0.3
 """Of the logarithm of each constant, at first."""
@@ -34,18 +34,21 @@ _FAMILIES = (
     "body_blow",
     "damage_worth",
     "breeds.*.density",
-    "breeds.*.restitution",
     "breeds.*.follow_through.*",
-    "breeds.*.angular_damping",
+    "breeds.*.follow_through.pig",
+    "*.angular_damping",
     "substances.*.friction",
     "substances.*.defence",
-    "substances.*.toughness",
     "substances.pig.toughness",
 )
-"""Constants that move as one. This is also how birds without recorded shots gain from the others."""
-_OWN_SHARE = 0.3
+"""Constants that move as one. This is also how birds without recorded shots gain from the others.
+
+Restitutions stay as published: the shots say too little about them, and they drift.
+"""
+_OWN_SHARE = 0.5
 """How far a constant may move on its own, beside its family."""
 
+_SPECIALITIES = {Bird.BLUE: Material.ICE, Bird.YELLOW: Material.WOOD, Bird.BLACK: Material.STONE}
 _EXPLOSIVES = {Bird.BLACK: "black_blast", Bird.WHITE: "egg_blast"}
 
 
@@ -72,9 +75,8 @@ def fit_collisions(
 
     def physics_at(logs: Floats) -> Physics:
         factors = np.exp(effects @ logs).tolist()
-        values = {name: value * factor for (name, value), factor in zip(starts.items(), factors, strict=True)}
         return with_constants(
-            start, values | {name: min(values[name], 0.9) for name in starts if "restitution" in name}
+            start, {name: starts[name] * it for name, it in zip(starts, factors, strict=True)}
         )
 
     optimiser = SepCMA(np.zeros(len(genes)), _STEP, seed=seed, population_size=_POPULATION)
@@ -114,21 +116,12 @@ def _misfits(members: list[Physics], job: tuple[_Example, int]) -> list[float]:
 
 def _constants_at_play(shots: Sequence[SeenShot]) -> list[str]:
     """The shots say nothing of the rest, which would only drift."""
-    materials = {body.material for seen in shots for body in seen.scene.bodies}
-    met = {(seen.bird, body.material) for seen in shots for body in seen.scene.bodies}
-    names = {"ball_damping", "ground.friction"}
-    for material in materials:
-        traits = (
-            ("density", "friction", "defence", "toughness")
-            if material in BUILDING_MATERIALS
-            else ("toughness",)
-        )
-        names |= {f"substances.{material}.{trait}" for trait in traits}
-    names |= {f"substances.pig.{trait}" for trait in ("density", "defence", "angular_damping")}
-    for bird, material in met:
-        names |= {f"breeds.{bird}.substance.{trait}" for trait in ("density", "restitution")}
+    names = set()
+    for bird, material in {(seen.bird, body.material) for seen in shots for body in seen.scene.bodies}:
         if material in BUILDING_MATERIALS:
-            names |= {f"breeds.{bird}.{trait}.{material}" for trait in ("damage", "follow_through")}
+            names |= {f"substances.{material}.{trait}" for trait in ("density", "defence", "toughness")}
+        if _SPECIALITIES.get(bird) is material:
+            names.add(f"breeds.{bird}.damage.{material}")
         for blast in {_EXPLOSIVES.get(bird), "tnt_blast" if material is Material.TNT else None} - {None}:
-            names |= {f"{blast}.{trait}" for trait in ("push", "damage", "damage_radius")}
+            names |= {f"{blast}.{trait}" for trait in ("push", "damage")}
     return sorted(names)

@@ -48,7 +48,8 @@ class Aftermath:
 def misfit(simulated: Sequence[Aftermath], real: Aftermath) -> float:
     """The energy score of two rollouts: lowest when their scatter is that of the real game.
 
-    Distance alone would favour physics in which little happens.
+    Distance alone would favour physics in which little happens. Its root keeps one tower that falls or
+    stands from outweighing all other levels.
     """
     first, second = simulated
     return (_distance(first, real, real) + _distance(second, real, real) - _distance(first, second, real)) / 2
@@ -64,7 +65,7 @@ def _distance(one: Aftermath, other: Aftermath, known: Aftermath) -> float:
         difference = one.matter - other.matter
         total += float(np.abs(difference.sum(axis=(1, 2))).sum()) / _SQUARE_METRES_LEFT
         total += float(np.linalg.norm(difference)) / _RUBBLE
-    return total
+    return math.sqrt(total)
 
 
 def _matter_map(bodies: list[Body]) -> Floats:

@@ -1,0 +1,100 @@
+"""How well our model predicts the arena, and how quick the arena is: python -m benchmarks.arena ../shared
+
+The real first shots are fired at the real levels in the arena, and predicted from the arena's own picture.
+"""
+
+import argparse
+import asyncio
+import random
+import runpy
+import statistics
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from arena.game import Game
+from arena.server import Arena
+from arena.variation import hidden_physics
+from lab.levels.importing import import_level
+from lab.recorded_shots import read_shots
+from lab.workers import Mapper
+from protocol import messages as m
+from protocol.connection import Connection
+from vision.sight import see
+from world.flight import shot_from_release
+from world.forecast import WorldModel
+from world.layout import Layout
+
+ROLLOUTS = 24
+
+
+def predicted_and_played(job):
+    scene, drags, seeds, variation = job
+    opening = Game(scene, hidden_physics(random.Random()), random.Random(), 0)
+    seen, model = see(opening.picture()).scene, WorldModel()
+    opening.close()
+    layout = Layout(seen)
+    shots = [shot_from_release(seen, (it.x + it.dx, it.y + it.dy), it.tap_ms / 1000) for it in drags]
+    predicted = [model.forecast(layout, seen.bird, shot, ROLLOUTS).points for shot in shots]
+    played = []
+    for seed in seeds:
+        chance = random.Random(f"arena {seed}")
+        physics = hidden_physics(chance, variation)
+        played.append([points_of(Game(scene, physics, chance, 0), drag) for drag in drags])
+    return predicted, played
+
+
+def points_of(game, drag):
+    game.drag(drag)
+    if drag.tap_ms:
+        game.advance(drag.tap_ms / 1000)
+        game.tap()
+    game.advance(15)
+    game.close()
+    return game.points
+
+
+async def screenshot_milliseconds(level):
+    """While a shot plays out, through a socket."""
+    async with Arena([level]).serving(port=0) as port, await Connection.open(port=port) as connection:
+        x, y = level.scene.camera.to_pixels(level.scene.pivot).round().astype(int).tolist()
+        for request in (m.Configure(1), m.LoadLevel(1), m.Shoot(m.Drag(x, y, -100, 25))):
+            await connection.ask(request)
+        times = []
+        for _ in range(200):
+            start = time.perf_counter()
+            await connection.ask(m.Screenshot())
+            times.append(1000 * (time.perf_counter() - start))
+    return np.percentile(times, (50, 95)).round(1)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--seeds", type=int, nargs="*", default=range(1, 9))
+    parser.add_argument("--variation", type=float, default=1)
+    options = parser.parse_args()
+    ranking = runpy.run_path(options.shared / "tools/score.py")["ranking"]
+    drags = defaultdict(list)
+    for shot in read_shots(options.shared / "real-game/shots.csv"):
+        if shot.picture.name.endswith("-1.png") and shot.points is not None:
+            drags[shot.picture].append(shot.drag)
+    levels = {picture: import_level(picture) for picture in drags}
+    largest = max(levels.values(), key=lambda level: len(level.scene.bodies))
+    print(
+        f"A screenshot of {len(largest.scene.bodies)} bodies: {asyncio.run(screenshot_milliseconds(largest))} ms, median and 95th percentile"
+    )
+    with Mapper() as mapper:
+        jobs = [(levels[it].scene, drags[it], options.seeds, options.variation) for it in levels]
+        by_level = [
+            [ranking(np.array(predicted), np.array(it))[0] for it in played]
+            for predicted, played in mapper(predicted_and_played, jobs)
+        ]
+    by_seed = np.nanmean(by_level, axis=0)
+    print(f"rho {statistics.fmean(by_seed):.2f}; by seed {by_seed.round(2).tolist()}")
+
+
+if __name__ == "__main__":
+    main()
