@@ -12,8 +12,9 @@ from world.camera import Picture
 from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE, Physics
 from world.engine import STEP
 from world.flight import shot_from_release
+from world.layout import Layout
 from world.physics import Simulation
-from world.scene import Point, Scene
+from world.scene import Point
 
 _GRAB_PIXELS = 30
 _TRAIL_SPACING_PIXELS = 10
@@ -32,11 +33,11 @@ _COUNT_UP = 1.5
 class Game:
     """Time passes only in `advance`, so a game that nobody looks at costs nothing."""
 
-    def __init__(self, scene: Scene, physics: Physics, chance: random.Random, now: float) -> None:
+    def __init__(self, layout: Layout, physics: Physics, chance: random.Random, now: float) -> None:
         self.is_zoomed_in = False
-        self._scene, self._chance = scene, chance
-        self._simulation = Simulation(scene, physics)
-        self._birds = scene.birds
+        self._scene, self._chance = layout.scene, chance
+        self._simulation = Simulation(layout, physics)
+        self._birds = layout.scene.birds
         self._trail: list[Point] = []
         self._bird_before: complex | None = None
         self._now = now

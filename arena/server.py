@@ -10,7 +10,7 @@ from arena.framing import kind_of, read_request
 from arena.level_files import Level
 from arena.match import Match, Rules, Team
 from arena.notes import Notebook, NoteListener
-from arena.variation import hidden_physics
+from arena.variation import hidden_layout, hidden_physics
 from arena.window import Window
 from protocol import messages as m
 from protocol.clock import Clock, SkippingClock
@@ -41,9 +41,10 @@ class Arena:
         on_note: NoteListener = lambda note: None,
     ) -> None:
         self._match = Match(rules, len(levels), new_clock)
-        self._levels, self._new_clock, self._on_note = levels, new_clock, on_note
+        self._new_clock, self._on_note = new_clock, on_note
         chance = random.Random(None if seed is None else f"arena {seed}")
         self._physics = hidden_physics(chance, variation)
+        self._levels = [hidden_layout(level.scene, chance, variation) for level in levels]
         self._luck = chance.random()
         self._error_byte = b"\0"
         self._talks: set[asyncio.Task[None]] = set()

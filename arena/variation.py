@@ -1,27 +1,58 @@
-"""The physics of one round, which no agent is told."""
+"""The physics of one round, which no agent is told.
+
+Together with the noise of each shot, the spreads make our model predict the arena about as badly as it
+predicts the real game; benchmarks/arena.py checks that.
+"""
 
 import random
+from collections.abc import Iterable
 from fnmatch import fnmatch
 
 from world.constants import Physics
-from world.tuning import UNCERTAIN, constants_of, shipped_physics, varied
+from world.layout import Layout
+from world.scene import Bird, Material, Scene
+from world.tuning import constants_of, shipped_physics, varied, with_constants
 
-_SPREAD = 0.3
-"""Enough for our model to predict the arena about as badly as the real game; benchmarks/arena.py checks."""
-_ALSO_HIDDEN = (
+_MOTION_SPREAD = 0.3
+_MOTION = (
+    "substances.*.density",
+    "substances.*.friction",
     "substances.*.defence",
     "breeds.*.substance.density",
-    "breeds.*.substance.angular_damping",
-    "breeds.*.damage.*",
     "breeds.*.follow_through.*",
+    "*.angular_damping",
     "*_blast.push",
-    "*_blast.damage",
     "ball_damping",
     "ground.friction",
 )
+"""Fits on different real levels disagree this much about how things move."""
+_DAMAGE_SPREAD = 0.1
+_DAMAGE = ("bird_blow", "body_blow", "substances.*.toughness", "*_blast.damage")
+"""They agree far better on how much a blow breaks."""
+_BODY_SPREAD = 0.3
 
 
 def hidden_physics(chance: random.Random, variation: float = 1.0) -> Physics:
-    physics = shipped_physics()
-    more = [name for name in constants_of(physics) if any(fnmatch(name, it) for it in _ALSO_HIDDEN)]
-    return varied(physics, chance, _SPREAD * variation, (*UNCERTAIN, *more))
+    known = constants_of(shipped_physics())
+
+    def named(patterns: Iterable[str]) -> list[str]:
+        return [name for name in known if any(fnmatch(name, pattern) for pattern in patterns)]
+
+    physics = varied(shipped_physics(), chance, _MOTION_SPREAD * variation, named(_MOTION))
+    # A heavier bird pushes harder, but breaks no more.
+    densities = {bird: physics.breeds[bird].substance.density for bird in Bird}
+    factors = {
+        (name := f"breeds.{bird}.damage.{material}"): known[name]
+        * known[f"breeds.{bird}.substance.density"]
+        / density
+        for bird, density in densities.items()
+        for material in Material
+    }
+    return varied(with_constants(physics, factors), chance, _DAMAGE_SPREAD * variation, named(_DAMAGE))
+
+
+def hidden_layout(scene: Scene, chance: random.Random, variation: float = 1.0) -> Layout:
+    """With each body stronger or weaker than it looks."""
+    layout = Layout(scene)
+    layout.strengths = [it * chance.lognormvariate(0, _BODY_SPREAD * variation) for it in layout.strengths]
+    return layout

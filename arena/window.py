@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from arena import art
 from arena.game import Game
-from arena.level_files import Level
 from arena.match import Team
 from arena.notes import Notebook
 from protocol.messages import REGION_RIGHT, REGION_TOP, Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics
+from world.layout import Layout
 
 # Seconds, as measured on ABServer 1.32.
 _LOOK = 0.02
@@ -32,7 +32,7 @@ _RESTART = {
 
 class Window:
     def __init__(
-        self, team: Team, levels: Sequence[Level], physics: Physics, chance: random.Random, notes: Notebook
+        self, team: Team, levels: Sequence[Layout], physics: Physics, chance: random.Random, notes: Notebook
     ) -> None:
         self.team = team
         self._levels, self._physics, self._chance, self._notes = levels, physics, chance, notes
@@ -136,7 +136,7 @@ class Window:
         self.leave_level("a load or a restart came before the won page")
         await self._wait(seconds)
         self.team.level = level
-        self._game = Game(self._levels[level - 1].scene, self._physics, self._chance, self.team.clock.now())
+        self._game = Game(self._levels[level - 1], self._physics, self._chance, self.team.clock.now())
 
     async def _wait(self, seconds: float) -> None:
         await self.team.clock.sleep(max(0, seconds))

@@ -16,7 +16,7 @@ import numpy as np
 
 from arena.game import Game
 from arena.server import Arena
-from arena.variation import hidden_physics
+from arena.variation import hidden_layout, hidden_physics
 from lab.levels.importing import import_level
 from lab.recorded_shots import read_shots
 from lab.workers import Mapper
@@ -32,7 +32,7 @@ ROLLOUTS = 24
 
 def predicted_and_played(job):
     scene, drags, seeds, variation = job
-    opening = Game(scene, hidden_physics(random.Random()), random.Random(), 0)
+    opening = Game(Layout(scene), hidden_physics(random.Random()), random.Random(), 0)
     seen, model = see(opening.picture()).scene, WorldModel()
     opening.close()
     layout = Layout(seen)
@@ -41,8 +41,8 @@ def predicted_and_played(job):
     played = []
     for seed in seeds:
         chance = random.Random(f"arena {seed}")
-        physics = hidden_physics(chance, variation)
-        played.append([points_of(Game(scene, physics, chance, 0), drag) for drag in drags])
+        physics, level = hidden_physics(chance, variation), hidden_layout(scene, chance, variation)
+        played.append([points_of(Game(level, physics, chance, 0), drag) for drag in drags])
     return predicted, played
 
 
@@ -83,9 +83,8 @@ def main():
             drags[shot.picture].append(shot.drag)
     levels = {picture: import_level(picture) for picture in drags}
     largest = max(levels.values(), key=lambda level: len(level.scene.bodies))
-    print(
-        f"A screenshot of {len(largest.scene.bodies)} bodies: {asyncio.run(screenshot_milliseconds(largest))} ms, median and 95th percentile"
-    )
+    median, slow = asyncio.run(screenshot_milliseconds(largest))
+    print(f"A screenshot of {len(largest.scene.bodies)} bodies: {median} ms; 95th percentile {slow}")
     with Mapper() as mapper:
         jobs = [(levels[it].scene, drags[it], options.seeds, options.variation) for it in levels]
         by_level = [

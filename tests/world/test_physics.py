@@ -15,6 +15,7 @@ from lab.recorded_shots import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS
 from world.constants import Physics
+from world.engine import STEP
 from world.flight import Shot, shot_from_release
 from world.geometry import convex_parts, own_outline
 from world.physics import Simulation
@@ -39,9 +40,9 @@ def post(material, form="1x8"):
 
 def speed_of(simulation):
     (before,) = simulation.flying()
-    simulation.run(0.05)
+    simulation.run(STEP)
     (after,) = simulation.flying()
-    return math.hypot(after.x - before.x, after.y - before.y) / 0.05
+    return math.hypot(after.x - before.x, after.y - before.y) / STEP
 
 
 def test_a_pig_is_worth_5000_and_its_strength(site):
