@@ -1,12 +1,12 @@
 """Reads requests as the official server does: it never waits for the rest of one."""
 
 import asyncio
-import contextlib
 from typing import Any
 
 from arena.notes import Notebook
 from protocol import messages as m
 from protocol.requests import decode_request, request_size
+from protocol.streams import arrived
 
 _GREEDY_READ = 1024
 """What the official server reads after the id of a configure or a sequence."""
@@ -26,19 +26,12 @@ async def read_request(
     if size == 1:
         return kind
     is_greedy = isinstance(kind, m.Configure | m.ShootSequence)
-    data = message_id + await _arrived(reader, _GREEDY_READ if is_greedy else size - 1)
+    data = message_id + await arrived(reader, _GREEDY_READ if is_greedy else size - 1)
     if len(data) > request_size(data):
         notes.mistake("what follows a configure or a sequence in the same write is lost")
     elif len(data) < request_size(data):
         notes.mistake("a request came in pieces: it is read as it is, and its rest as further requests")
     return _padded(data) if data != message_id or isinstance(kind, m.LoadLevel) else None
-
-
-async def _arrived(reader: asyncio.StreamReader, most: int) -> bytes:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(0):
-            return await reader.read(most)
-    return b""
 
 
 def _padded(data: bytes) -> m.Request[Any]:

@@ -11,6 +11,8 @@ from planner.tree import Tree
 from world.flight import Shot
 from world.scene import Bird, Point, Scene
 
+THINKING_SECONDS = 10.0
+
 _FIRST_WIN_POINTS = 40_000
 _BETTER_WIN_POINTS = 6_000
 
@@ -83,17 +85,18 @@ class Turn:
 class Standing:
     level: int
     best: int = 0
+    """As the server has it, or will with the next load."""
     best_of_all: int = 0
     """Of every team, where the server tells."""
     attempts: tuple[Attempt, ...] = ()
 
     @property
     def is_solved(self) -> bool:
-        return self.best > 0 or any(attempt.won for attempt in self.attempts)
+        return self.best > 0
 
 
 class Agent(ABC):
-    """Its methods run one at a time, in a thread beside the client."""
+    """Its methods run one at a time, in a thread beside the client. One that hangs is interrupted."""
 
     @abstractmethod
     def shoot(self, turn: Turn) -> Shot | Decision: ...

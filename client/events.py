@@ -26,6 +26,16 @@ class Connected:
 
 
 @dataclass(frozen=True, slots=True)
+class Started:
+    """Play begins, or goes on after a reconnect. If the server was reset, the seconds count from 0 again."""
+
+    scores: tuple[int, ...]
+
+    def facts(self) -> Facts:
+        return {"scores": list(self.scores)}
+
+
+@dataclass(frozen=True, slots=True)
 class Loaded:
     level: int
     scores: tuple[int, ...]
@@ -98,9 +108,9 @@ class Ended:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """By time-up, an interruption or a lost server."""
-
     result: Result
+    time_is_up: bool
+    """If not, the round was interrupted or the server is gone."""
 
     def facts(self) -> Facts:
         return self.result.as_json()
@@ -112,12 +122,14 @@ class Failed:
 
     reason: str
     error: BaseException | None = None
+    is_alarm: bool = False
+    """Play cannot go on until the server or a person does something."""
 
     def facts(self) -> Facts:
-        return {"reason": self.reason}
+        return {"reason": self.reason} | ({"alarm": True} if self.is_alarm else {})
 
 
-Event = Connected | Loaded | Saw | Considered | Shot | Scored | Ended | Finished | Failed
+Event = Connected | Started | Loaded | Saw | Considered | Shot | Scored | Ended | Finished | Failed
 Listener = Callable[[float, Event], None]
 """Is given the seconds since the round's start, and the event."""
 Emit = Callable[[Event], None]
@@ -134,7 +146,7 @@ def drag_facts(drag: Drag) -> Facts:
 def log_event(seconds: float, event: Event) -> None:
     log = structlog.get_logger().bind(seconds=round(seconds, 1), **event.facts())
     if isinstance(event, Failed):
-        log.warning(name_of(event), exc_info=event.error)
+        (log.error if event.is_alarm else log.warning)(name_of(event), exc_info=event.error)
     else:
         log.info(name_of(event))
 

@@ -1,34 +1,18 @@
 """A round on a server, from connecting to the result."""
 
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from client.agent import Agent
 from client.events import Listener
-from client.recording import Recorder
+from client.journal import Journal
+from client.recording import DEFAULT_MEGABYTES, Recorder
 from client.result import Result
 from client.round import Round
+from learner.experience import Experience
 from protocol.clock import Clock
-from protocol.connection import Connection
 from protocol.messages import DEFAULT_TEAM, PORT
-
-
-@contextlib.asynccontextmanager
-async def connected_round(
-    agent: Agent,
-    host: str,
-    port: int,
-    clock: Clock,
-    record: Path | None = None,
-    listeners: Sequence[Listener] = (),
-    safe_shots: bool = False,
-) -> AsyncIterator[Round]:
-    async with contextlib.AsyncExitStack() as stack:
-        # Before connecting: a connection that ends unused keeps its place at the server.
-        recorders = [stack.enter_context(Recorder(record))] if record else []
-        connection = await stack.enter_async_context(await Connection.open(host, port))
-        yield Round(connection, agent, clock, [*recorders, *listeners], safe_shots)
 
 
 async def play(
@@ -38,9 +22,21 @@ async def play(
     team: int = DEFAULT_TEAM,
     *,
     record: Path | None = None,
+    record_megabytes: float = DEFAULT_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
+    resume: bool = True,
+    clock: Clock | None = None,
 ) -> Result:
-    """Plays a round on an AIBirds server, until its time is up."""
-    async with connected_round(agent, host, port, Clock(), record, listeners, safe_shots) as round_:
-        return await round_.play(team)
+    """Plays a round on an AIBirds server, until its time is up.
+
+    With `resume`, the round is kept in the data folder as it goes, and one that was cut off is taken up.
+    """
+    # Files come first: a connection that ends unused keeps its place at the server.
+    journal = Journal(Experience().folder, host, port, team) if resume else None
+    with Recorder(record, record_megabytes) if record else contextlib.nullcontext() as recorder:
+        listeners = [listener for listener in (journal, recorder, *listeners) if listener is not None]
+        memory = journal.memory if journal else None
+        round_ = Round(agent, (host, port), team, clock or Clock(), listeners, safe_shots, memory)
+        with contextlib.closing(round_):
+            return await round_.play()

@@ -1,5 +1,6 @@
 """The command line's names and options. The work is imported only once a command runs."""
 
+import functools
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ from fowlplay.options import (
     Minutes,
     Out,
     Record,
+    RecordCap,
     SafeShots,
     Seed,
     Variation,
@@ -36,6 +38,7 @@ app = typer.Typer(
 app.add_typer(cli_levels.app, name="levels")
 
 _LOOPBACK, _DEFAULT_AGENT, _DEFAULT_LEVELS = "127.0.0.1", "ber", "starter"
+_RECORD_MB = 2000
 
 
 @app.command()
@@ -46,14 +49,28 @@ def play(
     agent: AgentName = _DEFAULT_AGENT,
     aim: Aim = "official",
     record: Record = None,
+    record_mb: RecordCap = _RECORD_MB,
     safe_shots: SafeShots = False,
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
-    """Play a round on an AIBirds server."""
+    """Play a round on an AIBirds server, or resume one that was cut off."""
+    from client import playing
     from fowlplay.commands import rounds
+    from learner.experience import Experience
 
-    rounds.play(host, port, team, agent, aim, record, safe_shots, as_json, verbose)
+    player = rounds.load_quietly(agent, experience=Experience(), aim=aim)
+    start = functools.partial(
+        playing.play,
+        player,
+        host,
+        port,
+        team,
+        record=record,
+        record_megabytes=record_mb,
+        safe_shots=safe_shots,
+    )
+    rounds.run(start, as_json, verbose)
 
 
 @app.command()
@@ -64,14 +81,40 @@ def qualify(
     aim: Aim = "official",
     seed: Seed = None,
     record: Record = None,
+    record_mb: RecordCap = _RECORD_MB,
     safe_shots: SafeShots = False,
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
     """Start the arena and play a round on it."""
     from fowlplay.commands import rounds
+    from lab import qualifying
 
-    rounds.qualify(levels, minutes, agent, aim, seed, record, safe_shots, as_json, verbose)
+    player = rounds.load_quietly(agent, seed=seed, aim=aim)
+    start = functools.partial(
+        qualifying.qualify,
+        player,
+        levels,
+        minutes,
+        seed,
+        record=record,
+        record_megabytes=record_mb,
+        safe_shots=safe_shots,
+    )
+    rounds.run(start, as_json, verbose)
+
+
+@app.command()
+def doctor(
+    agent: AgentName = _DEFAULT_AGENT,
+    record: Annotated[Path | None, Option(help="Also check the room for a recording there.")] = None,
+    record_mb: RecordCap = _RECORD_MB,
+    as_json: AsJson = False,
+) -> None:
+    """Check this machine before a round, without connecting to any server."""
+    from fowlplay.commands import checking
+
+    checking.doctor(agent, record, record_mb, as_json)
 
 
 @app.command()

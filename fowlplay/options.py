@@ -14,6 +14,9 @@ Levels = Annotated[str, Option(help="A level file, a folder of them or a bundled
 Minutes = Annotated[int, Option(min=1, max=MAX_MINUTES, help="The round's length in game time.")]
 Out = Annotated[Path | None, Option(help="Draw on each picture and save it in this folder.")]
 Record = Annotated[Path | None, Option(help="Keep the round's pictures and decisions in this folder.")]
+RecordCap = Annotated[
+    int, Option("--record-mb", min=2, help="Stop recording when that folder holds so many MB.")
+]
 SafeShots = Annotated[bool, Option("--safe-shots", help="Let the server wait 15 s after each shot.")]
 Seed = Annotated[int | None, Option(min=0, max=2**31 - 1, help="Fixes all that is left to chance.")]
 Variation = Annotated[

@@ -67,9 +67,14 @@ class RoundProgress:
                 self._bar.update(self._task, total=match.minutes and 60 * match.minutes)
                 length = f"{match.minutes} minutes" if match.minutes else "no time limit"
                 self._bar.console.print(f"Connected: {match.levels} levels, {length}")
+            case events.Started():
+                self._status = "playing"
             case events.Loaded(level, scores):
                 solved = sum(score > 0 for score in scores)
                 self._status = f"level {level}, {solved} of {len(scores)} solved, total {sum(scores):,}"
+            case events.Failed(reason, is_alarm=True):
+                self._bar.console.bell()
+                self._status = f"STUCK: {reason}"
             case events.Ended(level, attempt):
                 ending = f"won {attempt.score:>7,}" if attempt.score else "won" if attempt.won else "lost"
                 self._bar.console.print(

@@ -10,7 +10,8 @@ from arena.rounds import levels_for_round
 from arena.server import Arena
 from client.agent import Agent
 from client.events import Listener
-from client.playing import connected_round
+from client.playing import play
+from client.recording import DEFAULT_MEGABYTES
 from client.result import Result
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
@@ -26,6 +27,7 @@ async def qualify(
     *,
     variation: float = 1.0,
     record: Path | None = None,
+    record_megabytes: float = DEFAULT_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
 ) -> Result:
@@ -33,11 +35,19 @@ async def qualify(
     clock = SkippingClock()
     chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
     arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock)
-    async with (
-        arena.serving(_LOOPBACK, 0) as port,
-        connected_round(agent, _LOOPBACK, port, clock, record, listeners, safe_shots) as round_,
-    ):
-        result = await round_.play(DEFAULT_TEAM)
-        # The server's list is what counts, and a client cannot read it once time is up.
-        scores = zip(result.levels, arena.teams[DEFAULT_TEAM].scores, strict=True)
-        return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))
+    teams = arena.teams  # the arena lets go of these when its last client leaves
+    async with arena.serving(_LOOPBACK, 0) as port:
+        result = await play(
+            agent,
+            _LOOPBACK,
+            port,
+            record=record,
+            record_megabytes=record_megabytes,
+            listeners=listeners,
+            safe_shots=safe_shots,
+            resume=False,
+            clock=clock,
+        )
+    # The server's list is what counts, and a client cannot read it once time is up.
+    scores = zip(result.levels, teams[DEFAULT_TEAM].scores, strict=True)
+    return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))

@@ -7,9 +7,8 @@ from pathlib import Path
 from time import monotonic
 
 from client import recording
-from client.agent import Agent, Decision, Turn, decide
+from client.agent import THINKING_SECONDS, Agent, Decision, Turn, decide
 from client.aiming import drag_for
-from client.round import THINKING_SECONDS
 from lab.recorded_shots import read_shots
 from protocol.messages import Drag
 from vision.pictures import find_pictures, load_picture

@@ -14,11 +14,15 @@ class TeamRefused(ProtocolError):
 
 
 class PeerGone(ProtocolError):
-    """The other end cannot be reached, or closed the connection between messages."""
+    """The other end cannot be reached, or has closed the connection."""
 
 
-class ShortReply(ProtocolError):
+class ShortReply(PeerGone):
     """The connection ended in the middle of a reply."""
+
+
+class Stalled(ProtocolError):
+    """The server was silent for longer than the caller's patience. The connection is still open."""
 
 
 class BadReply(ProtocolError):

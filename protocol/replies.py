@@ -83,6 +83,8 @@ def _decode(request: m.Request[Any], data: bytes | bytearray, levels: int) -> ob
         case m.CurrentLevel():
             return data[0]
         case m.BestScores() | m.MyScores():
+            if any(data[::4]):
+                raise BadReply("the server sent a score that no level can give")
             return struct.unpack_from(f">{levels}i", data)
         case m.ShootSequence():
             return tuple(map(bool, data))

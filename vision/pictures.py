@@ -1,5 +1,6 @@
 """Screenshots in files."""
 
+import io
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +10,7 @@ from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
-from world.files import files_in
+from world.files import files_in, replace_file
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
 MAX_DENSITY = 4
@@ -72,10 +73,9 @@ def save_picture(path: Path, picture: Picture) -> None:
     """Writes a picture of any size in the format that the suffix names."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name must end as a {_KINDS} file does")
-    try:
-        Image.fromarray(picture).save(path, compress_level=1, quality=95, lossless=True)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
+    encoded, kind = io.BytesIO(), Image.registered_extensions()[path.suffix.lower()]
+    Image.fromarray(picture).save(encoded, kind, compress_level=1, quality=95, lossless=True)
+    replace_file(path, encoded.getvalue())
 
 
 def find_pictures(paths: Iterable[Path]) -> list[Path]:

@@ -20,8 +20,14 @@ def _order(path: Path) -> tuple[list[str | int], str]:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Leaves either the old file or the new one, whenever the program is stopped."""
+    """Leaves either the old file or the new one, whenever the program or the machine is stopped."""
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
-    unfinished.write_bytes(content)
-    unfinished.replace(path)
+    try:
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -2,75 +2,70 @@
 
 import asyncio
 import contextlib
+import signal
 import sys
-from collections.abc import Callable, Coroutine
-from pathlib import Path
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
-from client import playing
+from client.agent import Agent
 from client.agents.loading import load_agent
 from client.events import Event, Finished, Listener, log_event
 from client.result import Result
 from fowlplay import terminal
-from lab import qualifying
-from learner.experience import Experience
+
+StartRound = Callable[..., Coroutine[Any, Any, Result]]
+"""Is given `listeners`."""
+
+_SIGNALLED = 128
 
 
-def _run(
-    start_round: Callable[[list[Listener]], Coroutine[Any, Any, Result]], as_json: bool, verbose: bool
-) -> None:
+def load_quietly(name: str, **options: Any) -> Agent:
+    with contextlib.redirect_stdout(sys.stderr):
+        return load_agent(name, **options)
+
+
+def run(start_round: StartRound, as_json: bool, verbose: bool) -> None:
     """Shows the result so far even if the round is interrupted."""
     terminal.configure_log(verbose)
     results: list[Result] = []
+    signals: list[int] = []
 
     def keep_result(_seconds: float, event: Event) -> None:
         if isinstance(event, Finished):
             results.append(event.result)
 
+    async def play(listeners: list[Listener]) -> None:
+        round_ = asyncio.create_task(start_round(listeners=listeners))
+        with _stopping_on_signals(round_, signals), contextlib.suppress(asyncio.CancelledError):
+            results.append(await round_)
+
     try:
         # Whatever an agent prints must not get into the result.
         with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar() as bar:
-            results.append(asyncio.run(start_round([keep_result, log_event, terminal.RoundProgress(bar)])))
+            asyncio.run(play([keep_result, log_event, terminal.RoundProgress(bar)]))
     finally:
         if results:
             terminal.show_result(results[-1], as_json)
+    if signals:
+        sys.exit(_SIGNALLED + signals[0])
 
 
-def play(
-    host: str,
-    port: int,
-    team: int,
-    agent: str,
-    aim: str,
-    record: Path | None,
-    safe_shots: bool,
-    as_json: bool,
-    verbose: bool,
-) -> None:
-    def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
-        player = load_agent(agent, experience=Experience(), aim=aim)
-        return playing.play(
-            player, host, port, team, record=record, listeners=listeners, safe_shots=safe_shots
-        )
+@contextlib.contextmanager
+def _stopping_on_signals(round_: asyncio.Task[Result], received: list[int]) -> Iterator[None]:
+    """The first signal lets the round have a win recorded, and a second ends it at once."""
 
-    _run(start, as_json, verbose)
+    def stop(number: int) -> None:
+        received.append(number)
+        round_.cancel()
+        terminal.note("Stopping, once a win that is under way is recorded. Ctrl-C again stops at once.")
 
+    def handle(number: int, _frame: object) -> None:
+        round_.get_loop().call_soon_threadsafe(stop, number)
 
-def qualify(
-    levels: str,
-    minutes: int,
-    agent: str,
-    aim: str,
-    seed: int | None,
-    record: Path | None,
-    safe_shots: bool,
-    as_json: bool,
-    verbose: bool,
-) -> None:
-    def start(listeners: list[Listener]) -> Coroutine[Any, Any, Result]:
-        player = load_agent(agent, seed, aim=aim)
-        return qualifying.qualify(
-            player, levels, minutes, seed, record=record, listeners=listeners, safe_shots=safe_shots
-        )
-
-    _run(start, as_json, verbose)
+    # Not the loop's own signal handlers, which Windows lacks.
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

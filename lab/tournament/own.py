@@ -25,7 +25,8 @@ def play_agent(bout: Bout, log: Path, on_progress: Callable[[float], None]) -> P
     )
     try:
         while receiver.poll(bout.patience):
-            played, is_final = receiver.recv()
+            message: tuple[Played, bool] = receiver.recv()
+            played, is_final = message
             if is_final:
                 return played
             on_progress(played.game_seconds)

@@ -9,8 +9,7 @@ import fowlplay
 from arena.level_files import Level
 from arena.match import Rules
 from arena.server import Arena
-from client import events, round
-from client.playing import connected_round
+from client import attempting, events, watching
 from fowlplay import Agent, BerAgent, Bird, NaiveAgent, Shot, plain_shot, qualify
 from learner.ensemble import Ensemble
 from learner.experience import Experience
@@ -45,8 +44,19 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
     assert not heard.of(events.Failed)
     assert heard.of(events.Shot)[0].safe is safe_shots
     assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
-    names = [events.name_of(event) for event in heard[:9]]
-    assert names == ["connected", "loaded", "saw", "considered", "shot", "saw", "scored", "ended", "loaded"]
+    names = [events.name_of(event) for event in heard[:10]]
+    assert names == [
+        "connected",
+        "started",
+        "loaded",
+        "saw",
+        "considered",
+        "shot",
+        "saw",
+        "scored",
+        "ended",
+        "loaded",
+    ]
 
 
 async def test_fast_shots_fit_more_into_a_round(safe_pig):
@@ -59,9 +69,10 @@ async def test_fast_shots_fit_more_into_a_round(safe_pig):
 async def test_the_clients_own_result_is_the_servers(lone_pig, safe_pig):
     clock = SkippingClock()
     arena = Arena([safe_pig, lone_pig], Rules(1), 1, new_clock=lambda: clock)
-    async with arena.serving(port=0) as port, connected_round(Plain(), "127.0.0.1", port, clock) as round_:
-        result = await round_.play(7)
-        assert [level.best for level in result.levels] == arena.teams[7].scores == [0, WIN]
+    teams = arena.teams
+    async with arena.serving(port=0) as port:
+        result = await fowlplay.play(Plain(), port=port, team=7, clock=clock)
+    assert [level.best for level in result.levels] == teams[7].scores == [0, WIN]
 
 
 async def test_a_lost_level_is_tried_again_and_the_agent_is_told_of_earlier_attempts(lone_pig, safe_pig):
@@ -103,6 +114,7 @@ async def test_an_agent_chooses_levels_gives_up_and_learns(lone_pig, safe_pig):
     assert result.levels[0].attempts == 0
     assert {len(event.attempt.shots) for event in heard.of(events.Ended)} == {1}
     assert all(outcome.after.pigs and outcome.points and outcome.trail for outcome in agent.outcomes)
+    assert {len(outcome.after.birds) for outcome in agent.outcomes} == {1}
     assert 60 > agent.times_left[0] > agent.times_left[1] > 0
 
 
@@ -122,28 +134,54 @@ async def test_a_broken_agent_costs_a_plain_shot(lone_pig, answer):
     }
 
 
-async def test_a_hung_agent_is_waited_for_once(lone_pig, monkeypatch):
-    monkeypatch.setattr(round, "THINKING_SECONDS", 0.05)
-    released = threading.Event()
+def spin(released):
+    while not released.is_set():
+        pass
 
-    class Hung(Agent):
+
+@pytest.mark.parametrize("hang", [threading.Event.wait, spin])
+async def test_a_hang_in_the_agent_costs_one_plain_shot(lone_pig, monkeypatch, hang):
+    monkeypatch.setattr(attempting, "THINKING_SECONDS", 0.3)
+    released, threads = threading.Event(), []
+
+    class Hung(Plain):
         def shoot(self, turn):
-            released.wait()
+            threads.append(threading.current_thread())
+            if len(threads) == 1:
+                hang(released)
+                raise AssertionError("it was not interrupted")
+            return super().shoot(turn)
 
     result, heard = await short_round(Hung(), [lone_pig])
+    assert threads[0].is_alive() is (hang is not spin)
     released.set()
     assert result.total == WIN
-    assert sum("took over" in event.reason for event in heard.of(events.Failed)) == 1
+    assert [event.reason for event in heard.of(events.Failed)] == ["the agent took over 0.3 s to shoot"]
+    assert len(threads) == len(heard.of(events.Shot)) > 1
 
 
-async def test_a_shot_that_fires_nothing_teaches_nothing_and_does_not_hold_up_the_round(lone_pig):
+@pytest.mark.parametrize("fault", [lambda: 1 / 0, threading.Event().wait], ids=["error", "hang"])
+async def test_a_fault_in_vision_costs_one_plain_shot(safe_pig, monkeypatch, fault):
+    pictures = []
+
+    def see(picture):
+        pictures.append(picture)
+        return fault() if len(pictures) == 2 else fowlplay.see(picture)
+
+    monkeypatch.setattr(watching, "see", see)
+    monkeypatch.setattr(watching, "_LONGEST_LOOK", 1.0)
+    _, heard = await short_round(Plain(), [safe_pig])
+    assert len(heard.of(events.Failed)) == 1
+    assert len(heard.of(events.Ended)[0].attempt.shots) == len(safe_pig.scene.birds)
+
+
+async def test_a_shot_that_fires_nothing_teaches_nothing_and_a_plain_one_follows(lone_pig):
     class Feeble(Agent):
         def shoot(self, turn):
             return Shot(0.5, power=0.001)
 
     _, heard = await short_round(Feeble(), [lone_pig])
-    assert {event.outcome.points for event in heard.of(events.Scored)} == {None}
-    assert heard.of(events.Ended)
+    assert [event.outcome.points for event in heard.of(events.Scored)[:2]] == [None, 5200]
 
 
 async def test_the_next_bird_waits_for_a_black_birds_fuse(site):
@@ -159,26 +197,51 @@ async def test_the_next_bird_waits_for_a_black_birds_fuse(site):
     assert (result.total, heard.of(events.Scored)[0].outcome.points) == (15040, 5040)
 
 
-async def test_an_unreadable_view_is_zoomed_out_before_the_attempt_is_left(lone_pig):
+async def test_a_view_that_no_remedy_clears_is_reloaded_and_then_shot_at_blindly(lone_pig):
     panned = replace(lone_pig.scene, camera=replace(lone_pig.scene.camera, origin_x=30))
-    _, heard = await short_round(Plain(), [Level.model_construct(scene=panned)], minutes=2)
-    assert [event.reason.split(":")[0] for event in heard.of(events.Failed)[:2]] == [
-        "zooming out",
-        "leaving the attempt",
-    ]
+    _, heard = await short_round(Plain(), [Level.model_construct(scene=panned)])
+    steps = [event.reason.split(":")[0] for event in heard.of(events.Failed)[:3]]
+    assert steps == ["zooming out", "clicking", "leaving the attempt"]
+    assert heard.index(heard.of(events.Shot)[0]) > heard.index(heard.of(events.Ended)[0])
 
 
-async def test_an_interrupted_round_still_tells_its_result(lone_pig):
+@pytest.mark.parametrize("moment", ["in flight", events.Scored, events.Ended])
+async def test_an_interrupted_round_has_its_pending_win_recorded(lone_pig, monkeypatch, moment):
     heard = Heard()
 
     def interrupt(seconds, event):
-        if isinstance(event, events.Loaded) and any(event.scores):
+        if moment in (event, type(event)) and not task.cancelling():
             task.cancel()
 
-    task = asyncio.create_task(qualify(Plain(), [lone_pig], listeners=[heard, interrupt]))
+    def glance(picture):
+        if heard.of(events.Shot):
+            task.get_loop().call_soon_threadsafe(interrupt, 0, "in flight")
+        return real_glance(picture)
+
+    real_glance = watching.glance
+    monkeypatch.setattr(watching, "glance", glance)
+    task = asyncio.create_task(qualify(Plain(), [lone_pig], seed=1, listeners=[heard, interrupt]))
     await asyncio.wait([task])
     assert task.cancelled()
-    assert heard[-1].result.total == WIN
+    assert (heard[-1].result.total, len(heard.of(events.Shot))) == (WIN, 1)
+
+
+async def test_a_won_page_that_comes_after_time_up_is_still_recorded(lone_pig):
+    """With 20 birds to count, the page takes over 20 s."""
+    slow = lone_pig.model_copy(update={"scene": replace(lone_pig.scene, birds=(Bird.RED,) * 20)})
+    clock = SkippingClock()
+
+    class Late(Plain):
+        def shoot(self, turn):
+            clock._skipped += 34 * (not turn.attempts)
+            return super().shoot(turn)
+
+    arena = Arena([slow], Rules(1), 1, variation=0, new_clock=lambda: clock)
+    teams = arena.teams
+    async with arena.serving(port=0) as port:
+        await fowlplay.play(Late(), port=port, team=7, clock=clock)
+    [win] = teams[7].wins
+    assert win.time - teams[7].started > 60
 
 
 @pytest.mark.parametrize("error", [OSError("no space left"), SystemExit(1)])

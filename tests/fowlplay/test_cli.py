@@ -117,6 +117,7 @@ def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
         ("predict level.json", "column"),
         ("train --blank", "--out"),
         ("train --out level.json", "level.json"),
+        ("play --host a..b", "no server answers"),
         ("serve --host a..b", "cannot listen"),
         ("fly", "fly"),
     ],
@@ -140,10 +141,19 @@ def test_a_closed_log_pipe_does_not_end_the_round(level):
         assert json.loads(round_.stdout.read())["total"] == 25200
 
 
-def test_play_without_a_server(run):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        assert "no server answers" in run("play", "--port", unused.getsockname()[1])[0]
+def test_doctor_passes_a_sound_install_and_names_a_damaged_file(run, monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", None)
+    findings = {
+        it["check"]: it["ok"]
+        for it in map(json.loads, run("doctor", "--record", "a/b", "--json")[1].splitlines())
+    }
+    assert all(findings[check] for check in ("install", "stored data", "agent"))
+    assert "recording" in findings
+    Experience().folder.mkdir()
+    (Experience().folder / "physics.json").write_text("{")
+    status, out = run("doctor")
+    assert "stored data" in status
+    assert "physics.json" in out
 
 
 def test_play_against_serve(run_json, level):

@@ -7,7 +7,7 @@ import pytest
 
 from protocol import messages as m
 from protocol.connection import Connection
-from protocol.errors import BadRequest, PeerGone, ShortReply, TeamRefused, TimeUp
+from protocol.errors import BadRequest, PeerGone, ShortReply, Stalled, TeamRefused, TimeUp
 
 MATCH = bytes([3, 30, 2])
 
@@ -87,18 +87,14 @@ async def test_no_server():
             await Connection.open(port=unused.getsockname()[1])
 
 
-async def test_a_stall_is_reported_and_waited_out():
-    stalls, reported_twice = [], asyncio.Event()
-
-    def on_stall(request, seconds):
-        stalls.append(request)
-        if len(stalls) == 2:
-            reported_twice.set()
-
-    async with scripted([reported_twice, b"\x05"]) as connection:
-        connection.stall_seconds, connection.on_stall = 0.001, on_stall
-        assert await connection.ask(m.State()) == m.GameState.PLAYING
-    assert stalls[:2] == [m.State(), m.State()]
+async def test_after_a_stall_the_late_reply_is_not_taken_for_the_next():
+    noticed = asyncio.Event()
+    async with scripted([noticed, b"\x05"], b"\x01", b"\x06") as connection:
+        with pytest.raises(Stalled):
+            await connection.ask(m.State(), patience=0.001)
+        noticed.set()
+        await connection.resynchronise(patience=30)
+        assert await connection.ask(m.State()) == m.GameState.WON
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,190 @@
+"""One attempt at a level: shot after shot, until it ends or leads nowhere."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from client import events
+from client.agent import THINKING_SECONDS, Agent, Attempt, Decision, Outcome, Turn, decide
+from client.aiming import drag_for
+from client.ledger import Ledger
+from client.link import Link
+from client.thinker import Answer, Thinker
+from client.timing import RoundTime
+from client.watching import Rest, Watcher
+from planner.plain import plain_shot
+from protocol import messages as m
+from protocol.clock import Clock
+from world.camera import GROUND_ROW, Camera, PixelBox
+from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
+from world.flight import Shot
+from world.scene import SLING_SIZE, Bird, Scene
+
+_MOST_SHOTS = 15
+"""More than any level has birds."""
+_MOST_DUDS = 2
+"""Shots in a row that fire no bird."""
+_MOST_BLIND_SHOTS = 4
+_RECENT_SHOTS, _DUDS_FOR_SAFETY = 12, 3
+"""With so many duds among the recent shots, safe shots take the place of fast ones."""
+_BLIND_ANGLES = [math.radians(angle) for angle in (20, 10, 30, 62, 15, 40, 25)]
+_USUAL_SLING = PixelBox(180, 326, 15, 57)
+_USUAL_CAMERA = Camera((_USUAL_SLING.width + _USUAL_SLING.height) / SLING_SIZE, 187.0, GROUND_ROW)
+_UNSEEN = Scene(_USUAL_CAMERA, _USUAL_CAMERA.box_to_metres(_USUAL_SLING), (Bird.RED,), ())
+
+# In seconds.
+_ASIDE = 2.0
+_FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
+_SAFE_WAIT = 15.0
+
+
+class Player:
+    def __init__(
+        self, agent: Agent, link: Link, clock: Clock, time: RoundTime, emit: events.Emit, safe_shots: bool
+    ) -> None:
+        self._agent, self._link, self._clock, self._time, self._emit = agent, link, clock, time, emit
+        self._safe_shots = safe_shots
+        self._watcher = Watcher(link, clock, time, emit)
+        self._thinker = Thinker("the agent", THINKING_SECONDS, clock, emit)
+        self._recent_duds: deque[bool] = deque(maxlen=_RECENT_SHOTS)
+        self._shots: tuple[Outcome, ...] = ()
+        self._in_the_air: Outcome | None = None
+        self._unreadable_levels: set[int] = set()
+
+    def close(self) -> None:
+        self._watcher.close()
+        self._thinker.close()
+
+    async def aside(self, what: str, job: Callable[[], Answer]) -> Answer | None:
+        """Runs an optional method of the agent, briefly near the end: a win may be waiting."""
+        return await self._thinker.ask(what, job, min(_ASIDE, max(0.1, self._time.left / 4)))
+
+    async def attempt(self, level: int, ledger: Ledger, script: Sequence[Outcome] = ()) -> Attempt:
+        """The shots of `script` come first, for as long as the birds are the same."""
+        self._shots, self._in_the_air = (), None
+        rest = await self._watcher.wait_for_rest()
+        if rest.sight.scene and ledger.forget_if_other(level, rest.sight.scene):
+            script = ()
+        duds = blind_shots = 0
+        while rest.state is m.GameState.PLAYING:
+            if reason := self._reason_to_leave(level, rest, duds, blind_shots):
+                self._emit(events.Failed(f"leaving the attempt: {reason}"))
+                break
+            turn = self._turn(level, rest.sight.scene or self._guess_scene(level, ledger), ledger)
+            blind_shots += rest.sight.scene is None
+            if rest.sight.scene is None or duds:
+                decision = Decision(_fallback_shot(turn.scene, ledger.shots_fired[level]))
+            elif (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
+                decision = Decision(known[0].shot)
+            elif self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
+                break
+            else:
+                decision = await self._decide(turn)
+            ledger.shots_fired[level] += 1
+            rest, was_fired = await self._shoot(turn, decision, rest)
+            duds = 0 if was_fired else duds + 1
+        return self._ended(rest)
+
+    async def finish(self) -> Attempt:
+        """Waits for the end of a shot that is under way, and fires no other."""
+        if self._in_the_air is None:
+            return self.abandon()
+        rest = await self._watcher.wait_for_rest(self._in_the_air.before.bird or Bird.RED)
+        self._shots += (self._in_the_air,)
+        return self._ended(rest)
+
+    def abandon(self) -> Attempt:
+        """The attempt as far as it got. If its last pig was seen to die, it is worth replaying."""
+        last, shots, self._shots, self._in_the_air = self._in_the_air, self._shots, (), None
+        return Attempt((*shots, last) if last else shots, bool(last) and self._watcher.saw_no_pig_left, 0)
+
+    def _ended(self, rest: Rest) -> Attempt:
+        shots, self._shots, self._in_the_air = self._shots, (), None
+        if rest.state is not m.GameState.WON:
+            return Attempt(shots, won=False, score=0)
+        bonus = POINTS_PER_UNUSED_BIRD * len(shots[-1].before.birds[1:]) if shots else 0
+        reckoned = rest.running_score + bonus if rest.running_score else rest.sight.score
+        return Attempt(shots, won=True, score=rest.final_score or reckoned or 0)
+
+    def _reason_to_leave(self, level: int, rest: Rest, duds: int, blind_shots: int) -> str | None:
+        if rest.problem and level not in self._unreadable_levels:
+            # A new load clears most views. If this one comes again, shots in the dark are all that is left.
+            self._unreadable_levels.add(level)
+            return rest.problem
+        if rest.is_ready and self._shots:
+            self._unreadable_levels.discard(level)
+        if duds >= _MOST_DUDS:
+            return "its shots are not fired"
+        # A bird or pig that vision missed is worth a shot, for as long as such shots earn something.
+        is_fruitless = not rest.is_ready and self._shots and self._shots[-1].points == 0
+        if is_fruitless or len(self._shots) >= _MOST_SHOTS or (blind_shots >= _MOST_BLIND_SHOTS):
+            return rest.problem or "it does not go on or end"
+        return None
+
+    def _guess_scene(self, level: int, ledger: Ledger) -> Scene:
+        """For when vision fails: the last scene of this level that it did read."""
+        outcomes = [it for attempt in ledger.standings[level].attempts for it in attempt.shots[:1]]
+        last = (self._shots or outcomes)[-1:]
+        scene = last[0].before if last else _UNSEEN
+        return replace(scene, birds=scene.birds[bool(self._shots) :])
+
+    def _turn(self, level: int, scene: Scene, ledger: Ledger) -> Turn:
+        deadline = self._clock.now() + min(THINKING_SECONDS, max(1, self._time.left - 1))
+        return Turn(scene, deadline, level, self._shots, ledger.standings[level].attempts, self._clock.now)
+
+    async def _decide(self, turn: Turn) -> Decision:
+        decision = await self._thinker.ask("shoot", partial(decide, self._agent, turn), turn.seconds_left)
+        return decision or Decision(plain_shot(turn.scene))
+
+    async def _shoot(self, turn: Turn, decision: Decision, before: Rest) -> tuple[Rest, bool]:
+        """Also tells whether a bird left the sling."""
+        self._emit(events.Considered(decision))
+        drag, safe = drag_for(decision.shot, turn.scene), self._is_safe(decision.shot)
+        self._emit(events.Shot(drag, safe))
+        outcome = self._in_the_air = Outcome(turn.level, turn.scene, decision, None)
+        await self._link.ask(m.Shoot(drag, safe))
+        if not safe:
+            await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
+        after = await self._watcher.wait_for_rest(turn.bird, before.sight.score)
+        points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
+        was, now = before.sight, after.sight
+        is_dud = bool(not points and was.scene and now.scene and was.scene.birds == now.scene.birds)
+        self._recent_duds.append(is_dud and not safe)
+        # A dud says nothing about the target.
+        outcome = replace(outcome, points=None if is_dud else points, after=now.scene, trail=now.trail)
+        self._emit(events.Scored(outcome))
+        if is_dud:
+            self._in_the_air = None
+            self._emit(events.Failed("the shot was acknowledged, but no bird left the sling"))
+        else:
+            self._in_the_air = outcome
+            await self.aside("learn", partial(self._agent.learn, outcome))
+            self._shots, self._in_the_air = (*self._shots, outcome), None
+        return after, not is_dud
+
+    def _is_safe(self, shot: Shot) -> bool:
+        # The server finishes a safe shot, and records its win, even past time-up.
+        is_last = self._time.left < _SAFE_WAIT + shot.tap
+        return self._safe_shots or is_last or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
+
+
+def _fallback_shot(scene: Scene, number: int) -> Shot:
+    return plain_shot(scene) if scene.bodies else Shot(_BLIND_ANGLES[number % len(_BLIND_ANGLES)])
+
+
+def _least_flight_seconds(shot: Shot) -> float:
+    """There is nothing to see before then, and a steep shot may be above the screen, where it seems still."""
+    return max(_FLAT_FLIGHT, _STEEP_FLIGHT * math.sin(shot.angle))
+
+
+def _points_earned(before: Rest, after: Rest, unused_birds: int) -> int | None:
+    score, least = after.running_score, 0
+    if after.state is m.GameState.WON:
+        least = POINTS_PER_PIG
+        if score is None and after.sight.score:  # a safe shot goes straight to the won page
+            score = after.sight.score - POINTS_PER_UNUSED_BIRD * unused_birds
+    if score is None or before.sight.score is None or score - before.sight.score < least:
+        return None
+    return score - before.sight.score

@@ -1,0 +1,40 @@
+"""Our own count of the round's time, which no message gives."""
+
+import math
+
+from protocol.clock import Clock
+
+_START_UNCERTAINTY = 2.0
+"""The server's clock has run for up to this many seconds when its first reply comes."""
+
+
+class RoundTime:
+    def __init__(self, clock: Clock) -> None:
+        self.length = math.inf
+        self._clock = clock
+        self._start: float | None = None
+        self._joined = -math.inf
+
+    @property
+    def has_started(self) -> bool:
+        return self._start is not None
+
+    @property
+    def played(self) -> float:
+        return 0 if self._start is None else self._clock.now() - self._start
+
+    @property
+    def left(self) -> float:
+        return self.length - _START_UNCERTAINTY - self.played
+
+    def join(self, played: float) -> None:
+        """Play begins or goes on, that many seconds into the round."""
+        self._joined = self._clock.now()
+        self._start = self._joined - played
+
+    def note_that_play_goes_on(self) -> None:
+        """Past our deadline, the server must have begun anew when we last joined, or keep no time."""
+        if self.played > self.length + _START_UNCERTAINTY:
+            if self._start == self._joined:
+                self.length = math.inf
+            self._start = self._joined
