@@ -1,0 +1,1 @@
+"""Rounds through a proxy that misbehaves."""
