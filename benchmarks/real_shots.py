@@ -35,7 +35,7 @@ def simulation_answers(known, unknown, mapper, kept, options):
     physics, correction = load_physics(kept), Correction()
     training.teach_correction(correction, physics, known, mapper)
     correction.fit_precisions()
-    simulated = predicting.simulate(unknown, physics, mapper, options.rollouts)
+    simulated = predicting.simulate(unknown, physics, mapper, options.rollouts, options.seed)
     return [
         predicting.predict_by_simulation(*both, physics, correction)
         for both in zip(unknown, simulated, strict=True)
@@ -82,6 +82,7 @@ def main():
     parser.add_argument("--start", type=Path, help="a folder kept by another run, to fit on from")
     parser.add_argument("--generations", type=int, default=40)
     parser.add_argument("--rollouts", type=int, default=predicting.ROLLOUTS)
+    parser.add_argument("--seed", type=int, default=0, help="of the rollouts")
     parser.add_argument("--local-shots", type=int, default=0, help="for ber, before the real ones")
     options = parser.parse_args()
     table = options.shared / "real-game/shots.csv"

@@ -6,6 +6,8 @@ from client.agents.naive import NaiveAgent
 from client.playing import play
 from client.result import LevelResult, Result
 from lab.qualifying import qualify
+from learner.correction import Estimate
+from learner.predictor import Predictor
 from planner.fitted_aim import FittedAim
 from planner.plain import plain_shot
 from planner.targets import Candidate, Targets
@@ -30,6 +32,7 @@ __all__ = [
     "Camera",
     "Candidate",
     "Decision",
+    "Estimate",
     "FittedAim",
     "Forecast",
     "InputError",
@@ -41,6 +44,7 @@ __all__ = [
     "Outcome",
     "Page",
     "PeerGone",
+    "Predictor",
     "ProtocolError",
     "Result",
     "Scene",

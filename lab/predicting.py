@@ -8,17 +8,14 @@ from lab.seen_shots import SeenShot
 from lab.workers import Mapper
 from learner.correction import Correction, SimulatedShot
 from learner.ensemble import Ensemble
-from planner.fitted_aim import FittedAim
+from learner.predictor import ROLLOUTS, simulate_shot
 from planner.targets import Targets
 from world.camera import Floats
 from world.constants import Physics
 from world.flight import path_of
 from world.forecast import WorldModel
-from world.layout import Layout
 
 Prediction = dict[str, object]
-
-ROLLOUTS = 24
 
 
 def predict_by_ber(seen: SeenShot, ensemble: Ensemble) -> Prediction:
@@ -46,10 +43,7 @@ def simulate(
 
 
 def _simulate(model: WorldModel, rollouts: int, seed: int, seen: SeenShot) -> SimulatedShot:
-    target = Targets(seen.scene, FittedAim(seen.scene, model.physics.flight)).target_of(seen.shot, seen.bird)
-    return SimulatedShot(
-        seen.bird, model.forecast(Layout(seen.scene), seen.bird, seen.shot, rollouts, seed), target
-    )
+    return simulate_shot(model, seen.scene, seen.bird, seen.shot, rollouts, seed)
 
 
 def _pixels(path: Floats) -> object:

@@ -28,7 +28,9 @@ class SimulatedShot(NamedTuple):
 class Estimate(NamedTuple):
     points: float
     spread: float
-    """The standard deviation of the real points. What exceeds the game's own noise is worth exploring."""
+    """The standard deviation of the real points."""
+    doubt: float
+    """The part of that which more real shots like this one would remove: the bonus for exploring it."""
 
 
 @dataclass
@@ -47,9 +49,9 @@ class Correction:
     def estimate(self, shot: SimulatedShot) -> Estimate:
         row = _row(shot)
         points = shot.forecast.points + row @ self.regressor.mean(self.precisions)
-        return Estimate(
-            max(0, float(points)), math.sqrt(self.regressor.variance(row[None], self.precisions)[0])
-        )
+        variance = self.regressor.variance(row[None], self.precisions)[0]
+        doubt = math.sqrt(max(0, variance - 1 / self.precisions.noise))
+        return Estimate(max(0, float(points)), math.sqrt(variance), doubt)
 
 
 def _row(shot: SimulatedShot) -> Floats:

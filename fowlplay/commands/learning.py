@@ -14,6 +14,7 @@ from lab.seen_shots import see_shots
 from lab.workers import Mapper
 from learner.ensemble import Ensemble
 from learner.experience import Experience
+from learner.predictor import ROLLOUTS
 from world.constants import Physics
 from world.errors import InputError
 from world.files import files_in
@@ -40,7 +41,7 @@ def predict(table: Path, model: str, rollouts: int | None, seed: int, as_json: b
         if model == "ber":
             predictions = (predicting.predict_by_ber(seen, ensemble) for seen in fired)
         else:
-            simulated = predicting.simulate(fired, physics, mapper, rollouts or predicting.ROLLOUTS, seed)
+            simulated = predicting.simulate(fired, physics, mapper, rollouts or ROLLOUTS, seed)
             predictions = (
                 predicting.predict_by_simulation(*both, physics, ensemble.correction)
                 for both in zip(fired, simulated, strict=True)
