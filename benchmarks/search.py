@@ -1,7 +1,6 @@
 """The search's own time and memory, on a game that costs next to nothing: python -m benchmarks.search"""
 
 import sys
-import tracemalloc
 from time import process_time
 
 from planner.search.budget import Budget
@@ -10,7 +9,7 @@ from planner.search.player import Player
 from planner.search.settings import Modules, Tuning
 
 MOST_MICROSECONDS = 25
-MOVES = 4000
+MOVES = 2000
 
 
 class Counting(ForwardModel):
@@ -35,16 +34,18 @@ def microseconds(steps, moves, modules):
     return (process_time() - start) / player.iterations * 1e6
 
 
-def megabytes():
-    """The peak in each quarter of a match. One action is far the best, so nearly all the tree is reused."""
+def memory():
+    """The most nodes, and the most blocks that Python has allocated, in each quarter of a long match.
+
+    Tree reuse is at its worst: the search is greedy, so the move that it makes holds nearly all the tree."""
     player, state, peaks = Player(Counting(), float, tuning=Tuning(exploration=0.1), seed=1), 0, []
-    tracemalloc.start()
+    before = sys.getallocatedblocks()
     for _ in range(4):
-        tracemalloc.reset_peak()
+        nodes = blocks = 0
         for _ in range(MOVES // 4):
             state += player.act(state, Budget(200))
-        peaks.append((tracemalloc.get_traced_memory()[1] / 1e6, player.nodes))
-    tracemalloc.stop()
+            nodes, blocks = max(nodes, player.nodes), max(blocks, sys.getallocatedblocks() - before)
+        peaks.append((nodes, blocks))
     return peaks
 
 
@@ -54,11 +55,10 @@ def main():
         for steps, moves in ((200, 2000), (100_000, 10)):
             times.append(microseconds(steps, moves, modules))
             print(f"{name}, {steps:,} steps a move: {times[-1]:.1f} microseconds an iteration")
-    peaks = megabytes()
-    print(
-        f"Peaks in the quarters of {MOVES:,} moves:", ", ".join(f"{it:.2f} MB ({n} nodes)" for it, n in peaks)
-    )
-    if max(times) > MOST_MICROSECONDS or peaks[-1][0] > 1.5 * peaks[1][0]:
+    peaks = memory()
+    for quarter, (nodes, blocks) in enumerate(peaks, 1):
+        print(f"Quarter {quarter} of {MOVES:,} moves: at most {nodes:,} nodes, {blocks:,} blocks of memory")
+    if max(times) > MOST_MICROSECONDS or peaks[-1][1] > 1.5 * peaks[0][1]:
         sys.exit("The search is too slow, or its memory keeps growing")
 
 

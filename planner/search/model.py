@@ -31,7 +31,7 @@ class ForwardModel(ABC, Generic[State, Action]):
     def lost(self, state: State) -> bool: ...
 
     def simulation_actions(self, state: State) -> Sequence[Action]:
-        """What simulations draw from: a short, cheap list if most actions are poor or dear to find."""
+        """What simulations draw from: a short list, if most actions are poor. Empty only at the end."""
         return self.actions(state)
 
     def follow_up(self, state: State, action: Action) -> Action | None:

@@ -50,6 +50,8 @@ class Tuning:
     """The follow-ups that a rehearsal adds to the choice, to see a trap before it shuts."""
     most_nodes: int = 20_000
     """A tree of this size only refines its means, until a move frees a part of it."""
+    most_depth: int = 50
+    """In decisions. A reused line would otherwise grow all match, and each iteration slow down with it."""
 
     def __post_init__(self) -> None:
         for name in ("exploration", "simulation_steps", "most_retries", "rehearsal_lookahead"):
@@ -57,6 +59,7 @@ class Tuning:
         for name in ("action_widening", "outcome_widening", "rehearsal_share"):
             _require(self, name, 0 <= (getattr(self, name) or 0) <= 1, "from 0 to 1")
         _require(self, "most_nodes", self.most_nodes >= 2, "2 or more")
+        _require(self, "most_depth", self.most_depth >= 1, "1 or more")
 
 
 def _require(settings: object, name: str, holds: bool, wanted: str) -> None:

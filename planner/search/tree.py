@@ -1,7 +1,7 @@
 """UCT: select, expand, simulate, back up."""
 
 import contextlib
-import math
+from math import inf, log, sqrt
 from operator import attrgetter
 from random import Random
 from typing import Generic
@@ -59,21 +59,28 @@ class Grower(Generic[State, Action]):
         return node.untried
 
     def _iterate(self, root: Node[State, Action]) -> None:
-        has_room = root.size < self._tuning.most_nodes
+        tuning = self._tuning
+        has_room = root.size < tuning.most_nodes
+        widening = tuning.outcome_widening if has_room else 0
         path: list[tuple[Node[State, Action], Edge[State, Action]]] = []
-        node = root
-        while edge := self._next_edge(node, has_room):
-            if not edge.outcomes or (
-                has_room and len(edge.outcomes) + 1 <= (edge.visits + 1) ** self._tuning.outcome_widening
-            ):
+        node, added = root, 0
+        for _ in range(tuning.most_depth):
+            if has_room and node.untried != [] and self._may_widen(node):
+                edge: Edge[State, Action] = Edge(self.untried(node)[-1])
+            elif node.edges:
+                edge = self._select(node)
+            else:
+                break
+            outcomes = edge.outcomes
+            if not outcomes or (widening and len(outcomes) + 1 <= (edge.visits + 1) ** widening):
                 value, added = self._expand(node, edge, node is root), 1
                 break
             path.append((node, edge))
-            node = edge.outcomes[0] if len(edge.outcomes) == 1 else min(edge.outcomes, key=_VISITS)
-        else:
+            node = outcomes[0] if len(outcomes) == 1 else min(outcomes, key=_VISITS)
+        if not added:
             # Free visits to a finished game would never use up a budget of steps.
             self._simulator.meter.charge()
-            value, added = self._simulator.simulate(node.state), 0
+            value = self._simulator.simulate(node.state)
             node.visits += 1
         for node, edge in path:
             node.visits += 1
@@ -81,22 +88,18 @@ class Grower(Generic[State, Action]):
             edge.visits += 1
             edge.total += value
 
-    def _next_edge(self, node: Node[State, Action], has_room: bool) -> Edge[State, Action] | None:
-        edges, widening = node.edges, self._tuning.action_widening
-        if (
-            has_room
-            and (untried := self.untried(node))
-            and (widening is None or len(edges) + 1 <= (node.visits + 1) ** widening)
-        ):
-            return Edge(untried[-1])
-        if not edges:
-            return None
-        # The edges are in random order, or else best first, so a tie needs no draw.
-        reach = 2 * self._tuning.exploration * math.sqrt(2 * math.log(node.visits))
-        best, highest = edges[0], -math.inf
-        for edge in edges:
+    def _may_widen(self, node: Node[State, Action]) -> bool:
+        widening = self._tuning.action_widening
+        allowed = widening is None or len(node.edges) + 1 <= (node.visits + 1) ** widening
+        return allowed and bool(self.untried(node))
+
+    def _select(self, node: Node[State, Action]) -> Edge[State, Action]:
+        """The edges are in random order, or else best first, so a tie needs no draw."""
+        reach = 2 * self._tuning.exploration * sqrt(2 * log(node.visits))
+        best, highest = node.edges[0], -inf
+        for edge in node.edges:
             visits = edge.visits
-            bound = edge.total / visits + reach / math.sqrt(visits)
+            bound = edge.total / visits + reach / sqrt(visits)
             if bound > highest:
                 best, highest = edge, bound
         return best

@@ -245,13 +245,14 @@ def test_without_time_to_think_the_first_action_is_played(budget):
     assert player.act((3, 2), budget) == ((3, 2), 0)
 
 
-def test_the_tree_stays_bounded_when_every_prediction_comes_true():
+@pytest.mark.parametrize("limit", [{"most_nodes": 30}, {"most_depth": 29}])
+def test_the_tree_stays_bounded_when_every_prediction_comes_true(limit):
     game, state, sizes = endless(moves=(0,)), 0, []
-    player = Player(game, plain, tuning=Tuning(simulation_steps=0, most_nodes=50), seed=0)
+    player = Player(game, plain, tuning=Tuning(simulation_steps=0, **limit), seed=0)
     for _ in range(100):
         state = game.step(state, player.act(state, Budget(10)), None)
         sizes.append(player.nodes)
-    assert sizes[-1] == max(sizes) == 49
+    assert sizes[-1] == max(sizes) == 29
 
 
 @pytest.mark.parametrize(
