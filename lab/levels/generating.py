@@ -38,14 +38,30 @@ class Grade(NamedTuple):
 
 GRADES = {
     Difficulty.EASY: Grade(
-        Style((1, 1, 2), (1, 1, 2), (1, 2, 3, 4), (2, 5, 1), 0.25, (1, 1, 2)),
+        Style(
+            sizes=(1, 2, 2),
+            buildings=(1, 2, 2),
+            pigs=(2, 3, 4),
+            material_weights=(2, 5, 1),
+            tnt_chance=0.25,
+            kinds_of_bird=(1, 1, 2),
+            red_and_white=(0.8, 0.1),
+        ),
         blocks=range(8, 36),
         pigs=range(1, 5),
         shots=range(1, 4),
         spare_birds=2,
     ),
     Difficulty.COMPETITION: Grade(
-        Style((2, 2, 3), (2, 2, 3, 3), (3, 4, 4, 5, 6), (3, 4, 3), 0.4, (2, 3, 5)),
+        Style(
+            sizes=(2, 2, 3),
+            buildings=(2, 2, 3, 3),
+            pigs=(3, 4, 4, 5, 6),
+            material_weights=(3, 4, 3),
+            tnt_chance=0.4,
+            kinds_of_bird=(2, 3, 5),
+            red_and_white=(0.3, 0.3),
+        ),
         blocks=range(20, 71),
         pigs=range(2, 7),
         shots=range(3, 6),

@@ -10,8 +10,7 @@ from lab.levels.buildings import HOMES, OUTWORKS, Building, Design, Nook
 from world.catalogue import FORMS
 from world.scene import BUILDING_MATERIALS, Bird, Material, Scene
 
-MOST_BIRDS = 5
-
+_MOST_BIRDS = 5
 _BEST_AGAINST = {Material.ICE: Bird.BLUE, Material.WOOD: Bird.YELLOW, Material.STONE: Bird.BLACK}
 _PIGS = {"small pig": 4, "medium pig": 5, "large pig": 2, "helmet pig": 2}
 _LANDS = ("flat", "plateau", "stairs", "rockfall", "pillars", "valley", "overhang")
@@ -31,6 +30,8 @@ class Style(NamedTuple):
     """Of ice, wood and stone."""
     tnt_chance: float
     kinds_of_bird: tuple[int, ...]
+    red_and_white: tuple[float, float]
+    """Their weights. The other birds share a weight of 1, by the blocks that they are best against."""
 
 
 def draft(chance: random.Random, style: Style, turn: int) -> Scene:
@@ -47,7 +48,7 @@ def draft(chance: random.Random, style: Style, turn: int) -> Scene:
         chance.shuffle(buildings)
     nooks = _lay_out(site, buildings, land, chance)
     populate(site, nooks, chance, chance.choice(style.pigs), style.tnt_chance)
-    return site.scene(_flock(chance, site.scene(()), chance.choice(style.kinds_of_bird)))
+    return site.scene(_flock(chance, site.scene(()), style))
 
 
 def materials_for(chance: random.Random, style: Style) -> list[Material]:
@@ -86,12 +87,14 @@ def populate(site: Site, nooks: Sequence[Nook], chance: random.Random, pigs: int
             site.put("tnt", nook.x, nook.y)
 
 
-def _flock(chance: random.Random, scene: Scene, kinds: int) -> list[Bird]:
+def _flock(chance: random.Random, scene: Scene, style: Style) -> list[Bird]:
     """As in the game, the birds mostly suit the blocks."""
+    kinds = chance.choice(style.kinds_of_bird)
     blocks = Counter(_BEST_AGAINST[body.material] for body in scene.blocks)
-    weights = [blocks[bird] / blocks.total() + 0.3 * (bird not in _BEST_AGAINST.values()) for bird in Bird]
+    others = dict(zip((Bird.RED, Bird.WHITE), style.red_and_white, strict=True))
+    weights = [others.get(bird, blocks[bird] / blocks.total()) for bird in Bird]
     chosen = chance.choices(list(Bird), weights, k=kinds)
-    return [chosen[turn % kinds] for turn in range(MOST_BIRDS)]
+    return [chosen[turn % kinds] for turn in range(_MOST_BIRDS)]
 
 
 def _lay_out(site: Site, buildings: Sequence[Building], land: str, chance: random.Random) -> list[Nook]:

@@ -1,0 +1,103 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from arena.level_files import Deception, Difficulty, load_levels
+from lab.levels.generating import deception_of, is_readable
+from lab.levels.proving import prove, slipped, wins
+from lab.levels.settling import stands
+from lab.levels.tricks import has_trick
+from lab.levels.trying import Position
+from world.flight import Shot
+from world.geometry import outline
+from world.scene import Bird, Material
+from world.tuning import shipped_physics
+
+
+@pytest.fixture(scope="module")
+def competition():
+    return load_levels("competition")
+
+
+def first_with(levels, deception):
+    return next(level for level in levels if level.deception is deception)
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_a_bundled_set_is_varied_and_in_the_official_visions_view(difficulty):
+    levels = load_levels(difficulty)
+    assert len(levels) == 24
+    assert all(level.difficulty is difficulty and level.solution for level in levels)
+    assert {bird for level in levels for bird in level.scene.birds} == set(Bird)
+    assert {"tnt", "large ball"} <= {body.form for level in levels for body in level.scene.bodies}
+    for scene in (level.scene for level in levels):
+        assert 3 <= len(scene.birds) <= 5
+        for body in scene.bodies:
+            columns, rows = scene.camera.to_pixels(outline(body)).T
+            assert scene.camera.box_to_pixels(scene.sling).x + 100 < columns.min() < columns.max() < 790
+            assert rows.min() > 96
+
+
+def test_any_eight_levels_in_a_row_have_two_deceptive_ones(competition):
+    for seed in range(3):
+        kinds = [deception_of(Difficulty.COMPETITION, seed, number) for number in range(1, 25)]
+        assert {sum(map(bool, kinds[start : start + 8])) for start in range(17)} == {2}
+    assert {level.deception for level in competition} == {None, *Deception}
+
+
+@pytest.mark.parametrize("deception", [None, *Deception])
+def test_a_bundled_level_stands_is_readable_and_its_proof_wins(competition, deception):
+    level = first_with(competition, deception)
+    assert stands(level.scene)
+    assert is_readable(level.scene)
+    assert wins(level.scene, level.solution, shipped_physics())
+    assert not wins(level.scene, [Shot(3.0)] * 5, shipped_physics())
+
+
+def test_a_proof_survives_errors_that_it_never_saw(lone_pig):
+    shots = prove(Position(lone_pig.scene, shipped_physics()), random.Random(0))
+    chance = random.Random(1)
+    trials = [[slipped(shot, chance) for shot in shots] for _ in range(10)]
+    assert all(wins(lone_pig.scene, trial, shipped_physics()) for trial in trials)
+
+
+def test_a_level_that_cannot_be_won_gets_no_proof(safe_pig):
+    assert prove(Position(safe_pig.scene, shipped_physics()), random.Random(0)) == ()
+
+
+@pytest.mark.parametrize("deception", [Deception.CLEARING, Deception.BOUNCE, Deception.CHAIN])
+def test_a_bundled_trick_holds(competition, deception):
+    scene = first_with(competition, deception).scene
+    # The building in front and the other birds only cost time.
+    near = tuple(body for body in scene.bodies if body.x > scene.bodies[0].x - 14)
+    assert has_trick(replace(scene, bodies=near, birds=(Bird.RED,) * 2), deception, shipped_physics())
+
+
+@pytest.mark.parametrize("deception", Deception)
+def test_pigs_in_the_open_are_no_trick(site, deception):
+    site.put("large pig", 25, 0)
+    site.put("large pig", 35, 0)
+    assert not has_trick(site.scene([Bird.RED] * 2), deception, shipped_physics())
+
+
+def test_greed_loses_only_if_no_later_bird_can_make_up_for_it(site):
+    site.put("medium pig", 45, 0)
+    site.slab(43.5, 44, 0, 2)
+    site.slab(46, 46.5, 0, 2)
+    site.slab(43.5, 46.5, 2, 2.4)
+    site.slab(27, 28, 0, 3)
+    for x in (24, 25.2):
+        site.put("small pig", x, 0)
+    scene = site.scene([Bird.BLACK, Bird.RED])
+    assert has_trick(scene, Deception.GREEDY, shipped_physics())
+    assert not has_trick(replace(scene, birds=(Bird.BLACK,) * 2), Deception.GREEDY, shipped_physics())
+
+
+def test_a_floating_block_does_not_stand_and_a_buried_pig_is_not_readable(site):
+    site.put("small pig", 25, 0)
+    site.put("2x4", 30, 2, Material.WOOD)
+    assert not stands(site.scene([Bird.RED]))
+    site.put("hollow triangle", 25, 0, Material.STONE)
+    site.put("2x4", 25, 0, Material.STONE)
+    assert not is_readable(site.scene([Bird.RED]))
