@@ -12,7 +12,7 @@ from client.aiming import drag_for
 from client.ledger import Ledger
 from client.link import Link
 from client.thinker import Answer, Thinker
-from client.timing import RoundTime
+from client.timing import LAST_MOMENT, RoundTime
 from client.watching import Rest, Watcher
 from planner.plain import plain_shot
 from protocol import messages as m
@@ -37,7 +37,6 @@ _UNSEEN = Scene(_USUAL_CAMERA, _USUAL_CAMERA.box_to_metres(_USUAL_SLING), (Bird.
 # In seconds.
 _ASIDE = 2.0
 _FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
-_SAFE_WAIT = 15.0
 
 
 class Player:
@@ -46,7 +45,7 @@ class Player:
     ) -> None:
         self._agent, self._link, self._clock, self._time, self._emit = agent, link, clock, time, emit
         self._safe_shots = safe_shots
-        self._watcher = Watcher(link, clock, time, emit)
+        self._watcher = Watcher(link, clock, time, emit, self._tell_cleared)
         self._thinker = Thinker("the agent", THINKING_SECONDS, clock, emit)
         self._recent_duds: deque[bool] = deque(maxlen=_RECENT_SHOTS)
         self._shots: tuple[Outcome, ...] = ()
@@ -99,6 +98,10 @@ class Player:
         """The attempt as far as it got. If its last pig was seen to die, it is worth replaying."""
         last, shots, self._shots, self._in_the_air = self._in_the_air, self._shots, (), None
         return Attempt((*shots, last) if last else shots, bool(last) and self._watcher.saw_no_pig_left, 0)
+
+    def _tell_cleared(self) -> None:
+        if last := self._in_the_air:
+            self._emit(events.Cleared(last.level, Attempt((*self._shots, last), won=True, score=0)))
 
     def _ended(self, rest: Rest) -> Attempt:
         shots, self._shots, self._in_the_air = self._shots, (), None
@@ -166,7 +169,7 @@ class Player:
 
     def _is_safe(self, shot: Shot) -> bool:
         # The server finishes a safe shot, and records its win, even past time-up.
-        is_last = self._time.left < _SAFE_WAIT + shot.tap
+        is_last = self._time.left < max(shot.tap, _least_flight_seconds(shot)) + LAST_MOMENT
         return self._safe_shots or is_last or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
 
 

@@ -97,6 +97,17 @@ class Scored:
 
 
 @dataclass(frozen=True, slots=True)
+class Cleared:
+    """No pig is left in view, and the won page is awaited."""
+
+    level: int
+    attempt: Attempt
+
+    def facts(self) -> Facts:
+        return {"level": self.level}
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     level: int
     attempt: Attempt
@@ -129,7 +140,7 @@ class Failed:
         return {"reason": self.reason} | ({"alarm": True} if self.is_alarm else {})
 
 
-Event = Connected | Started | Loaded | Saw | Considered | Shot | Scored | Ended | Finished | Failed
+Event = Connected | Started | Loaded | Saw | Considered | Shot | Scored | Cleared | Ended | Finished | Failed
 Listener = Callable[[float, Event], None]
 """Is given the seconds since the round's start, and the event."""
 Emit = Callable[[Event], None]

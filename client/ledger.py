@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from client.agent import Attempt, Standing
@@ -11,6 +11,7 @@ from world.scene import Scene
 
 _REPLAYS = 2
 """The game is noisy, so the same shots need not win again. After these, the agent takes over."""
+_WORTH_A_REPLAY = 10_000
 _SAME_PLACE = 1.0
 
 
@@ -19,7 +20,8 @@ class Ledger:
         self.standings = {level: Standing(level) for level in range(1, levels + 1)}
         self.shots_fired: Counter[int] = Counter()
         self.attempts_begun: Counter[int] = Counter()
-        self._replays: Counter[int] = Counter()
+        self.replays: Counter[int] = Counter()
+        self._unchecked: set[int] = set()
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -29,8 +31,6 @@ class Ledger:
         """The server's lists outrank our memory."""
         for (level, standing), best, of_all in zip(self.standings.items(), scores, best_of_all, strict=True):
             self.standings[level] = replace(standing, best=best, best_of_all=of_all)
-            if best:
-                del self._replays[level]
 
     def add(self, level: int, attempt: Attempt) -> None:
         standing = self.standings[level]
@@ -44,23 +44,35 @@ class Ledger:
         )
 
     def take_lost_win(self, standings: Sequence[Standing]) -> tuple[int, Attempt] | None:
-        """The best win that we know and the server does not, counted as replayed."""
+        """The win that we know and that the server lacks most, counted as replayed."""
         wins = [
-            (standing.level, attempt)
+            (standing, attempt)
             for standing in standings
             for attempt in standing.attempts
-            if attempt.won and not standing.best and self._replays[standing.level] < _REPLAYS
+            if attempt.won and self.replays[standing.level] < _REPLAYS
+            if not standing.best or attempt.score >= standing.best + _WORTH_A_REPLAY
         ]
-        win = max(wins, key=lambda win: (-self._replays[win[0]], win[1].score), default=None)
-        if win:
-            self._replays[win[0]] += 1
-        return win
+        if not wins:
+            return None
+        standing, attempt = max(
+            wins, key=lambda win: (not win[0].best, -self.replays[win[0].level], win[1].score)
+        )
+        self.replays[standing.level] += 1
+        return standing.level, attempt
+
+    def recall(self, attempts: Iterable[tuple[int, Attempt]]) -> None:
+        """Takes in attempts from before a restart."""
+        for level, attempt in attempts:
+            self.add(level, attempt)
+            self._unchecked.add(level)
 
     def forget_if_other(self, level: int, opening: Scene) -> bool:
-        """Attempts from before a restart may be of another round, with another level under this number."""
+        """Recalled attempts may be of another round, with another level under this number."""
+        if level not in self._unchecked:
+            return False
+        self._unchecked.remove(level)
         standing = self.standings[level]
-        known = [attempt.shots[0].before for attempt in standing.attempts if attempt.shots]
-        if not known or any(_share_a_pig(opening, scene) for scene in known):
+        if any(_is_same_level(opening, it.shots[0].before) for it in standing.attempts if it.shots):
             return False
         self.standings[level] = replace(standing, attempts=())
         return True
@@ -73,6 +85,7 @@ class Ledger:
         return Result(levels, seconds)
 
 
-def _share_a_pig(one: Scene, other: Scene) -> bool:
-    distances = (math.dist((a.x, a.y), (b.x, b.y)) for a in one.pigs for b in other.pigs)
-    return min(distances, default=0) < _SAME_PLACE
+def _is_same_level(one: Scene, other: Scene) -> bool:
+    return len(one.pigs) == len(other.pigs) and all(
+        any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs) for pig in one.pigs
+    )

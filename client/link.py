@@ -21,8 +21,8 @@ _AFTER_THE_END = 600.0
 
 _QUERIES = (m.Screenshot, m.State, m.CurrentLevel, m.MyScores, m.BestScores)
 _MOST_NONSENSE = 20
-"""Replies in a row. Only a new connection is then left to try, though it may wipe our scores."""
-_MOST_REFUSALS = 5
+"""Answers in a row to the simplest question. Only a new connection, which may wipe our scores, is left."""
+_MOST_TRIES = 5
 
 
 class Link:
@@ -33,7 +33,6 @@ class Link:
         self._clock, self._time, self._emit = clock, time, emit
         self._connection: Connection | None = None
         self._has_joined = self._is_admitted = self._is_in_step = False
-        self._nonsense = 0
 
     @property
     def is_admitted(self) -> bool:
@@ -62,14 +61,14 @@ class Link:
                     self._emit(Failed(f"{error}; trying again", is_alarm=True))
                 await self._clock.sleep(_RETRY)
             else:
-                self._has_joined, self._is_admitted, self._nonsense = True, False, 0
+                self._has_joined, self._is_admitted = True, False
                 return match
 
     def _is_hopeless(self, error: Exception, refusals: int) -> bool:
         if self._has_joined:
             return self._time.left < -_AFTER_THE_END
         is_misspelt = isinstance(error.__cause__, socket.gaierror | UnicodeError)
-        return is_misspelt or refusals >= _MOST_REFUSALS
+        return is_misspelt or refusals >= _MOST_TRIES
 
     async def _configure(self, connection: Connection) -> m.Match:
         patience, self._is_in_step = _USUAL_PATIENCE, True
@@ -84,34 +83,46 @@ class Link:
         """A question is repeated until it is answered. A command is sent once, and then taken as done."""
         if self._connection is None:
             raise PeerGone("not connected")
-        asked = self._clock.now()
+        asked, has_heard_time_up = self._clock.now(), False
         for tries in itertools.count():
-            await self._get_in_step(self._connection, request, asked)
+            await self._get_in_step(self._connection, request, asked, has_heard_time_up)
             if tries and not isinstance(request, _QUERIES):
                 break
-            self._is_in_step = False
+            if tries >= _MOST_TRIES and not self._is_admitted:
+                # The number of levels may have been garbled, and a new connection has nothing to lose.
+                raise PeerGone(f"the server's replies to {request} make no sense")
+            self._is_in_step = has_heard_time_up = False
             try:
                 reply = await self._connection.ask(request, self._patience_for(request) * 2 ** min(tries, 6))
             except TimeUp:
-                if self._time.left < _NEARLY_OVER:
-                    raise
+                has_heard_time_up = True  # one garbled byte must not end the round
             except BadReply as error:
-                self._note_nonsense(error)
+                self._emit(Failed(str(error), is_alarm=tries >= _MOST_TRIES))
+                await self._clock.sleep(min(tries, _USUAL_PATIENCE))
             except Stalled:
                 self._report_stall(request, asked)
             else:
-                self._is_admitted, self._is_in_step, self._nonsense = True, True, 0
+                self._is_admitted = self._is_in_step = True
                 return reply
         return cast(m.Reply, True)
 
-    async def _get_in_step(self, connection: Connection, request: m.Request[Any], asked: float) -> None:
+    async def _get_in_step(
+        self, connection: Connection, request: m.Request[Any], asked: float, has_heard_time_up: bool
+    ) -> None:
+        nonsense = 0
         while not self._is_in_step:
             try:
-                await connection.resynchronise(_REPORT_EVERY)
+                await connection.resynchronise(_USUAL_PATIENCE if has_heard_time_up else _REPORT_EVERY)
                 self._is_in_step = True
             except BadReply as error:
-                self._note_nonsense(error, report=False)
-            except Stalled:
+                nonsense += 1
+                if nonsense >= _MOST_NONSENSE:
+                    raise PeerGone(f"the server sends only nonsense: {error}") from error
+            except (Stalled, PeerGone) as error:
+                if has_heard_time_up and self._time.left < _NEARLY_OVER:
+                    raise TimeUp("time is up") from error
+                if isinstance(error, PeerGone):
+                    raise
                 self._report_stall(request, asked)
 
     def _patience_for(self, request: m.Request[Any]) -> float:
@@ -119,13 +130,6 @@ class Link:
             return _USUAL_PATIENCE + request.shot.tap_ms / 1000 + _REPORT_EVERY * request.safe
         is_quick = self._is_admitted and not isinstance(request, m.LoadLevel | m.Restart)
         return _USUAL_PATIENCE if is_quick else _REPORT_EVERY
-
-    def _note_nonsense(self, error: BadReply, report: bool = True) -> None:
-        self._nonsense += 1
-        if self._nonsense >= _MOST_NONSENSE:
-            raise PeerGone(f"the server sends only nonsense: {error}")
-        if report:
-            self._emit(Failed(str(error)))
 
     def _report_stall(self, request: m.Request[Any], asked: float) -> None:
         seconds = self._clock.now() - asked

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from client.agent import Agent
-from client.events import Listener
+from client.events import Failed, Listener, broadcast
 from client.journal import Journal
 from client.recording import DEFAULT_MEGABYTES, Recorder
 from client.result import Result
@@ -13,6 +13,7 @@ from client.round import Round
 from learner.experience import Experience
 from protocol.clock import Clock
 from protocol.messages import DEFAULT_TEAM, PORT
+from world.errors import InputError
 
 
 async def play(
@@ -33,7 +34,11 @@ async def play(
     With `resume`, the round is kept in the data folder as it goes, and one that was cut off is taken up.
     """
     # Files come first: a connection that ends unused keeps its place at the server.
-    journal = Journal(Experience().folder, host, port, team) if resume else None
+    try:
+        journal = Journal(Experience().folder, host, port, team) if resume else None
+    except InputError as error:  # nobody may be there to mend it
+        broadcast(listeners, 0, Failed(f"{error}; playing without it", is_alarm=True))
+        journal = None
     with Recorder(record, record_megabytes) if record else contextlib.nullcontext() as recorder:
         listeners = [listener for listener in (journal, recorder, *listeners) if listener is not None]
         memory = journal.memory if journal else None

@@ -19,6 +19,8 @@ from protocol.errors import PeerGone, ProtocolError, TimeUp
 from world.constants import POINTS_PER_PIG
 
 _LOADS = 3
+_HUNG_LOAD = 20.0
+_NOT_PLAYED = Attempt((), won=False, score=0)
 _WATCHDOG = 120.0
 """Seconds of play without a shot that raise an alarm."""
 _FAREWELL = 60.0
@@ -47,6 +49,9 @@ class Round:
         """The one that is being attempted."""
         self._pending: tuple[int, int] | None = None
         """A level whose won page is showing, and its score."""
+        self._counter = 1
+        """The server's current level, when last asked."""
+        self._misfiling: set[int] = set()
         self._last_shot = 0.0
 
     def close(self) -> None:
@@ -61,12 +66,18 @@ class Round:
                 await self._play_while_connected()
         except TimeUp:
             time_is_up = True
+            if self._player.abandon().won:
+                self._emit(
+                    events.Failed(
+                        "time is up; if the server still recorded the last win, the result lacks it"
+                    )
+                )
         except asyncio.CancelledError:
             with contextlib.suppress(ProtocolError, TimeoutError):
                 await self._clock.wait_for(self._have_win_recorded(), _FAREWELL)
             raise
         finally:
-            if self._time.has_started:
+            if self._time.has_started or time_is_up:
                 self._emit(events.Finished(self._ledger.result(self._time.played), time_is_up))
         return self._ledger.result(self._time.played)
 
@@ -86,21 +97,22 @@ class Round:
     async def _begin(self, match: m.Match) -> None:
         """Waits for Start or Recon, and tells from the scores whether the round is the one that we know."""
         self._emit(events.Connected(match))
-        is_known = match == self._match and self._time.has_started
         if match != self._match:
-            self._match, self._ledger = match, Ledger(match.levels)
-        memory = self._memory if self._memory and self._memory.match == match else None
-        known_scores = memory.scores if memory else self._ledger.scores
+            memory = self._memory if self._memory and self._memory.match == match else None
+            self._match, self._ledger, self._counter = match, Ledger(match.levels), 1
+            self._time.reset(60 * match.minutes if match.minutes else math.inf)
+            if memory:
+                self._time.join(memory.seconds_played)
+                self._ledger.take_scores(memory.scores, memory.scores)
+                self._ledger.recall(memory.attempts)
+        known = self._ledger.scores
         await self._read_scores()
-        self._memory = None
-        for level, attempt in memory.attempts if memory else ():
-            self._ledger.add(level, attempt)
-        played = memory.seconds_played if memory else self._time.played if is_known else 0
-        self._time.length = 60 * match.minutes if match.minutes else math.inf
-        if any(now < then for now, then in zip(self._ledger.scores, known_scores, strict=False)):
-            self._emit(events.Failed("the server was reset; replaying the wins that it has lost"))
-            played = 0
-        self._time.join(played if played < self._time.length else 0)
+        has_lost_scores = any(now < then for now, then in zip(self._ledger.scores, known, strict=True))
+        was_reset = has_lost_scores or (self._counter > 1 and await self._link.ask(m.CurrentLevel()) == 1)
+        if was_reset:
+            self._emit(events.Failed("the server was reset; replaying any wins that it has lost"))
+        self._ledger.replays.clear()
+        self._time.join(0 if was_reset or self._time.played >= self._time.length else self._time.played)
         self._emit(events.Started(self._ledger.scores))
 
     def _emit(self, event: events.Event) -> None:
@@ -114,8 +126,12 @@ class Round:
     async def _play_a_level(self) -> None:
         standings = self._ledger.with_pending(*self._pending or (0, 0))
         level, win = self._ledger.take_lost_win(standings) or (await self._choose_level(standings), None)
+        if not await self._load(level) and level not in self._misfiling:
+            self._misfiling.add(level)  # if it is chosen again, a misfiled win is better than none
+            self._ledger.add(level, _NOT_PLAYED)
+            self._emit(events.Failed(f"leaving level {level}: its score would be misfiled", is_alarm=True))
+            return
         self._level = level
-        await self._load(level)
         self._ledger.attempts_begun[level] += 1
         try:
             attempt = await self._player.attempt(level, self._ledger, win.shots if win else ())
@@ -136,17 +152,17 @@ class Round:
             self._emit(events.Ended(level, attempt))
 
     async def _choose_level(self, standings: Sequence[Standing]) -> int:
-        seconds_left = self._time.left
+        seconds_left = max(0, self._time.left)
 
         def choose() -> int:
             return self._ledger.standings[self._agent.next_level(standings, seconds_left)].level
 
         return await self._player.aside("choose a level", choose) or most_promising_level(standings)
 
-    async def _load(self, level: int) -> None:
-        """A load is what records a win. It is also quicker than a restart."""
+    async def _load(self, level: int) -> bool:
+        """Tells whether the server is at that level. A load records a win, and is quicker than a restart."""
         for _ in range(_LOADS):
-            await self._link.ask(m.LoadLevel(level))
+            await self._send_load(level)
             pending, self._pending = self._pending or (0, 0), None
             try:
                 await self._read_scores()
@@ -154,13 +170,23 @@ class Round:
                 self._ledger.standings = {it.level: it for it in self._ledger.with_pending(*pending)}
                 raise
             self._time.note_that_play_goes_on()
-            current, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
-            if current == level and state is not m.GameState.WON:
+            self._counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
+            if self._counter == level and state is not m.GameState.WON:
                 break
             self._emit(
-                events.Failed(f"we loaded level {level}, but the server has {current}, in state {state}")
+                events.Failed(f"we loaded level {level}, but the server has {self._counter}, {state.name}")
             )
         self._emit(events.Loaded(level, self._ledger.scores))
+        return self._counter == level
+
+    async def _send_load(self, level: int) -> None:
+        sent = self._clock.now()
+        try:
+            await self._link.ask(m.LoadLevel(level))
+        except PeerGone:
+            if self._clock.now() - sent > _HUNG_LOAD:  # it may be locked, so the others should come first
+                self._ledger.add(level, _NOT_PLAYED)
+            raise
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:

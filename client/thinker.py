@@ -98,4 +98,6 @@ class _Worker:
                 except _Interrupted:
                     return
                 except BaseException as error:  # exit() and the like must not end the round
-                    future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+                    # asyncio cannot carry a StopIteration.
+                    is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
+                    future.set_exception(error if is_plain else RuntimeError(repr(error)))

@@ -4,8 +4,10 @@ import math
 
 from protocol.clock import Clock
 
-_START_UNCERTAINTY = 2.0
-"""The server's clock has run for up to this many seconds when its first reply comes."""
+_START_UNCERTAINTY = 3.0
+"""The server's clock has run for up to this many seconds when we have read its first reply."""
+LAST_MOMENT = 2.0
+"""Seconds left at which a request may be the last that the server takes."""
 
 
 class RoundTime:
@@ -26,6 +28,9 @@ class RoundTime:
     @property
     def left(self) -> float:
         return self.length - _START_UNCERTAINTY - self.played
+
+    def reset(self, length: float) -> None:
+        self.length, self._start = length, None
 
     def join(self, played: float) -> None:
         """Play begins or goes on, that many seconds into the round."""

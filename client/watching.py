@@ -9,7 +9,7 @@ import numpy as np
 from client.events import Emit, Failed, Saw
 from client.link import Link
 from client.thinker import Thinker
-from client.timing import RoundTime
+from client.timing import LAST_MOMENT, RoundTime
 from protocol import messages as m
 from protocol.clock import Clock
 from vision.glance import Glance, glance, is_still
@@ -29,7 +29,6 @@ _WAIT_FOR_STILLNESS = 12.0
 _WAIT_FOR_BIRD = 20.0
 _WAIT_FOR_WON_PAGE = 35.0
 _WAIT_FOR_COUNT = 4.0
-_LAST_MOMENT = 1.5
 
 _REMEDIES = {"zooming out": m.ZoomOut(), "clicking": m.ClickCentre()}
 _EMPTY_SAFE_SHOT = m.Shoot(m.Drag(0, m.REGION_TOP, 0, 0), safe=True)
@@ -93,7 +92,7 @@ class _Vigil:
         if self.fired is None or self.look is None or (self.look.pigs and not self.problem):
             return False
         score, before = self.look.score, self.score_before
-        return bool(self.problem) or score is None or before is None or score - before >= POINTS_PER_PIG
+        return score is None or before is None or score - before >= POINTS_PER_PIG
 
     def is_settled(self, now: float) -> bool:
         # A black bird lies still while its fuse burns.
@@ -111,7 +110,10 @@ class _Vigil:
 
 
 class Watcher:
-    def __init__(self, link: Link, clock: Clock, time: RoundTime, emit: Emit) -> None:
+    def __init__(
+        self, link: Link, clock: Clock, time: RoundTime, emit: Emit, on_cleared: Callable[[], None]
+    ) -> None:
+        self._on_cleared = on_cleared
         self._link, self._clock, self._time, self._emit = link, clock, time, emit
         self._eyes = Thinker("vision", _LONGEST_LOOK, clock, emit)
         self._vigil = _Vigil(0, None, None, 0)
@@ -133,7 +135,7 @@ class Watcher:
                 self._emit(Failed(f"{remedy}: {vigil.problem}"))
                 await self._link.ask(request)
                 picture = await self._watch(vigil, _WAIT_FOR_REMEDY)
-        if vigil.problem and fired:
+        if vigil.problem and vigil.may_have_won:
             picture = await self._watch(vigil, _WAIT_FOR_WON_PAGE)
         is_counted = vigil.state is m.GameState.WON and self._time.left > _WAIT_FOR_COUNT
         if is_counted:
@@ -152,11 +154,14 @@ class Watcher:
             if not vigil.is_playing and await self._link.ask(m.State()) is vigil.state:
                 return picture
             vigil.state = vigil.state if vigil.is_playing else m.GameState.PLAYING
+            was_cleared = self.saw_no_pig_left
             vigil.note(await self._read(glance, picture, Glance(Page.OTHER)), self._clock.now())
+            if self.saw_no_pig_left and not was_cleared:
+                self._on_cleared()
             now = self._clock.now()
             if vigil.is_over(now) or (vigil.problem and now - start > wait_for_view):
                 return picture
-            if vigil.fired and -_LAST_MOMENT < self._time.left < _LAST_MOMENT:
+            if vigil.fired and abs(self._time.left) < LAST_MOMENT:
                 # The server sees a safe shot through, past time-up, and then records a win.
                 await self._link.ask(_EMPTY_SAFE_SHOT)
             await self._clock.sleep(_POLL)

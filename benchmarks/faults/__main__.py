@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import random
 import statistics
+import sys
 from collections import Counter
 
 from threadpoolctl import threadpool_limits
@@ -55,6 +56,8 @@ def main():
     mean, cost = statistics.fmean(clean), statistics.fmean(costs)
     error = statistics.stdev(costs) / len(costs) ** 0.5
     print(f"{len(clean)} pairs: faults cost {cost / mean:.1%} ± {error / mean:.1%} of {mean:,.0f}")
+    if any(forfeits or unrestored for *_, forfeits, unrestored in faulty.values()):
+        sys.exit("wins were lost")
 
 
 if __name__ == "__main__":

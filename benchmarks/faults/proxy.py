@@ -24,6 +24,7 @@ FAULTS = {
     "stray bytes": m.Request,
     "lost reply": m.Request,
     "cut reply": m.Screenshot,
+    "blank picture": m.Screenshot,
     "drop": m.Request,
     "swallowed shot": m.Shoot,
     "swallowed load": m.LoadLevel,
@@ -136,6 +137,8 @@ class Proxy:
                 reply += chance.randbytes(chance.randint(1, 30))
             case "lost reply":
                 reply = b""
+            case "blank picture":
+                reply = bytes(_PICTURE_HEAD)
             case "cut reply":
                 reply = reply[: chance.randrange(len(reply))]
         writer.write(reply)

@@ -28,7 +28,10 @@ async def test_each_fault_is_survived(lone_pig, fault, seconds):
     assert report.happened[fault] == 1
     assert report.scores == [WIN, WIN], reasons(report)
     assert not report.forfeits
-    assert set(report.claimed) <= {0, WIN}  # a win that is recorded after time-up cannot be read
+    assert sorted(report.claimed) in (
+        [0, WIN],
+        [WIN, WIN],
+    )  # a win that is recorded after time-up cannot be read
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -64,6 +67,14 @@ async def test_a_stall_is_waited_out_on_the_same_connection_with_an_alarm(lone_p
     assert len(report.of(events.Connected)) == 1
     assert any(event.is_alarm for event in report.of(events.Failed))
     assert report.scores == [WIN]
+
+
+async def test_replies_that_stay_garbled_never_close_a_working_connection(lone_pig):
+    report = await faulty_round(
+        Plain(), [lone_pig], 4, [(25, "blank picture")] * 22, 1, alone=True, variation=0
+    )
+    assert report.happened["blank picture"] == 22
+    assert (len(report.of(events.Connected)), report.scores) == (1, [WIN])
 
 
 async def test_fast_shots_that_keep_failing_give_way_to_safe_ones(lone_pig):

@@ -12,11 +12,14 @@ from arena.match import Rules
 from arena.server import Arena
 from benchmarks.faults.proxy import company
 from client import events
+from client.journal import Journal
+from client.ledger import Ledger
 from client.recording import Recorder
-from fowlplay import Agent, InputError, Shot, plain_shot, play, qualify
+from fowlplay import Agent, Attempt, Shot, plain_shot, play, qualify
 from lab.recorded_shots import read_shots
 from learner.experience import Experience
 from protocol.clock import SkippingClock
+from protocol.messages import DEFAULT_TEAM
 
 WIN = 5200 + 2 * 10000
 PROGRAM = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
@@ -55,7 +58,7 @@ async def test_the_same_call_replays_what_a_reset_server_has_lost_and_then_forge
     async with arena_of(lone_pig, clock).serving(port=0) as port:
         await play_until_a_win_is_recorded(port, clock)
         assert (await play(agent, port=port, clock=clock)).total == WIN
-        assert [attempt.won for attempt in agent.turns[0].attempts if attempt.shots] == [True, True]
+        assert [attempt.won for attempt in agent.turns[0].attempts] == [True, True]
         await asyncio.sleep(0.01)
         assert (await play(Hopeless(), port=port, clock=clock)).total == 0
 
@@ -81,15 +84,49 @@ async def test_attempts_at_another_rounds_level_are_forgotten(lone_pig, safe_pig
 @pytest.mark.parametrize(
     "spoil", [lambda text: text[:-9], lambda text: text.replace('"version":1', '"version":2')]
 )
-async def test_a_damaged_or_newer_journal_is_refused_and_left(lone_pig, spoil):
+async def test_a_damaged_or_newer_journal_is_named_and_left_and_play_goes_on(lone_pig, spoil):
     clock = SkippingClock()
     async with arena_of(lone_pig, clock).serving(port=0) as port:
         await play_until_a_win_is_recorded(port, clock)
         [head] = Experience().folder.glob("unfinished/*/round.json")
         head.write_text(text := spoil(head.read_text()))
-        with pytest.raises(InputError, match=r"round\.json"):
-            await play(Plain(), port=port, clock=clock)
+        heard = []
+        assert (
+            await play(Plain(), port=port, listeners=[lambda _, it: heard.append(it)], clock=clock)
+        ).total == WIN
+    assert heard[0].is_alarm
+    assert "round.json" in heard[0].reason
     assert head.read_text() == text
+
+
+async def test_a_win_is_on_disk_before_its_page_shows(lone_pig):
+    clock, memories = SkippingClock(), []
+
+    def look_at_disk(seconds, event):
+        if isinstance(event, events.Cleared):
+            memories.append(Journal(Experience().folder, "127.0.0.1", port, DEFAULT_TEAM).memory)
+
+    async with arena_of(lone_pig, clock).serving(port=0) as port:
+        await play(Plain(), port=port, listeners=[look_at_disk], clock=clock)
+    assert [[attempt.won for _, attempt in it.attempts] for it in memories[:2]] == [[True], [True, True]]
+
+
+async def test_resuming_after_time_up_gives_the_known_scores(lone_pig):
+    clock = SkippingClock()
+    async with arena_of(lone_pig, clock).serving(port=0) as port, company(port):
+        await play_until_a_win_is_recorded(port, clock)
+        await clock.sleep(60)
+        assert (await play(Plain(), port=port, clock=clock)).total == WIN
+    assert not list(Experience().folder.glob("unfinished/*"))
+
+
+def test_a_lost_win_is_replayed_twice_if_it_is_clearly_better():
+    ledger = Ledger(3)
+    ledger.take_scores((30_000, 30_000, 0), (0, 0, 0))
+    for level, score in ((1, 60_000), (2, 35_000), (3, 20_000)):
+        ledger.add(level, Attempt((), True, score))
+    replays = iter(lambda: ledger.take_lost_win(tuple(ledger.standings.values())), None)
+    assert [level for level, _ in replays] == [3, 3, 1, 1]
 
 
 async def test_a_server_that_comes_late_is_waited_for(lone_pig):
@@ -109,7 +146,8 @@ async def test_a_program_that_is_ended_mid_round_leaves_its_wins_for_the_next(lo
     async with arena.serving(port=0) as port:
         command = (PROGRAM, "play", "--port", str(port), "--agent", "naive", "--safe-shots", "--json", "-v")
         program = await asyncio.create_subprocess_exec(*command, stdout=-1, stderr=-1)
-        while b"scores=[25" not in await program.stderr.readline():
+        moment = b"scores=[25" if ending == signal.SIGKILL else b"] scored"
+        while moment not in await program.stderr.readline():
             assert not program.stderr.at_eof()
         program.send_signal(ending)
         out, _ = await program.communicate()

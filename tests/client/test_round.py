@@ -44,7 +44,7 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
     assert not heard.of(events.Failed)
     assert heard.of(events.Shot)[0].safe is safe_shots
     assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
-    names = [events.name_of(event) for event in heard[:10]]
+    names = [events.name_of(event) for event in heard[:11]]
     assert names == [
         "connected",
         "started",
@@ -52,6 +52,7 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
         "saw",
         "considered",
         "shot",
+        "cleared",
         "saw",
         "scored",
         "ended",
@@ -118,7 +119,9 @@ async def test_an_agent_chooses_levels_gives_up_and_learns(lone_pig, safe_pig):
     assert 60 > agent.times_left[0] > agent.times_left[1] > 0
 
 
-@pytest.mark.parametrize("answer", [lambda: 1 / 0, lambda: None, lambda: Shot(float("nan")), sys.exit])
+@pytest.mark.parametrize(
+    "answer", [lambda: 1 / 0, lambda: None, lambda: Shot(float("nan")), sys.exit, iter(()).__next__]
+)
 async def test_a_broken_agent_costs_a_plain_shot(lone_pig, answer):
     class Broken(Agent):
         def shoot(self, turn):
@@ -233,7 +236,7 @@ async def test_a_won_page_that_comes_after_time_up_is_still_recorded(lone_pig):
 
     class Late(Plain):
         def shoot(self, turn):
-            clock._skipped += 34 * (not turn.attempts)
+            clock._skipped += 40 * (not turn.attempts)
             return super().shoot(turn)
 
     arena = Arena([slow], Rules(1), 1, variation=0, new_clock=lambda: clock)
