@@ -11,12 +11,11 @@ from protocol.messages import Drag, GameState
 from world.camera import Picture
 from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE, Physics
 from world.engine import STEP
-from world.flight import shot_from_release
+from world.flight import grabs_bird, shot_from_release
 from world.layout import Layout
 from world.physics import Simulation
 from world.scene import Point
 
-_GRAB_PIXELS = 30
 _TRAIL_SPACING_PIXELS = 10
 
 # In seconds.
@@ -100,7 +99,7 @@ class Game:
         self._simulation.tap()
         press, release = (drag.x, drag.y), (drag.x + drag.dx, drag.y + drag.dy)
         start, end = (self._zoom.to_full_view(it) if self.is_zoomed_in else it for it in (press, release))
-        if math.dist(self._scene.camera.to_pixels(self._scene.pivot), start) >= _GRAB_PIXELS:
+        if not grabs_bird(self._scene, start):
             return "the drag does not start on the bird" + ", in the zoomed-in view" * self.is_zoomed_in
         shot = shot_from_release(self._scene, end)
         if shot is None:

@@ -8,7 +8,7 @@ from lab.recorded_shots import RecordedShot
 from lab.workers import Mapper
 from vision.pictures import load_picture
 from vision.sight import Sight, see
-from world.flight import Shot, shot_from_release
+from world.flight import Shot, grabs_bird, shot_from_release
 from world.scene import Bird, Scene
 
 
@@ -48,5 +48,7 @@ def _seen(recorded: RecordedShot, scene: Scene | None, after: Sight | None) -> S
     if scene is None or scene.bird is None:
         return None
     drag = recorded.drag
+    if not (drag.is_allowed and grabs_bird(scene, (drag.x, drag.y))):
+        return None
     shot = shot_from_release(scene, (drag.x + drag.dx, drag.y + drag.dy), drag.tap_ms / 1000)
     return SeenShot(recorded, scene, scene.bird, shot, after) if shot else None

@@ -30,14 +30,23 @@ def train_on_recorded(
     generations: int | None = None,
     seed: int = 0,
 ) -> Physics:
-    """Changes `ensemble`, and returns the refitted physics. Shots already trained on are left out."""
-    new = {shot.id: shot for shot in recorded if shot.id and shot.id not in ensemble.simulated_ids}
-    shots = [seen for seen in see_shots(list(new.values()), mapper, with_after=True) if seen]
-    physics = fit_physics(physics, shots, mapper, generations, seed)
-    teach_correction(ensemble.correction, physics, shots, mapper)
-    for lesson in filter(None, map(lesson_of, shots)):
+    """Changes `ensemble`, and returns the refitted physics.
+
+    The physics learn from all the shots if any is new, and the ensemble from each shot once.
+    """
+    given = {shot.id: shot for shot in recorded if shot.id}
+    new_ids = given.keys() - ensemble.simulated_ids
+    if not (new_ids or generations):
+        return physics
+    shots = [seen for seen in see_shots(list(given.values()), mapper, with_after=True) if seen]
+    new = unsimulated = [seen for seen in shots if seen.recorded.id in new_ids]
+    start, physics = physics, fit_physics(physics, shots, mapper, generations, seed)
+    if replace(physics, flight=start.flight) != start:
+        ensemble.correction, unsimulated = Correction(), shots  # it knew the errors of the old collisions
+    teach_correction(ensemble.correction, physics, unsimulated, mapper)
+    for lesson in filter(None, map(lesson_of, new)):
         ensemble.learn(lesson)
-    ensemble.simulated_ids |= new.keys()
+    ensemble.simulated_ids |= new_ids
     ensemble.fit_precisions()
     return physics
 

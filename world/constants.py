@@ -1,6 +1,7 @@
 """The game's scoring and its physical constants, in metres, kilograms and seconds.
 
-The defaults are published figures and guesses, from which a fit starts. `world.tuning` has the fitted ones.
+A fit starts from the defaults: published figures, guesses, and a rough reading of the real blue split.
+`world.tuning` has the fitted ones.
 """
 
 from collections.abc import Mapping

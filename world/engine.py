@@ -4,6 +4,7 @@ Bodies are named by numbers, and vectors are complex numbers.
 """
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -16,7 +17,7 @@ from world.camera import Floats
 from world.constants import GRAVITY, Substance
 
 STEP = 1 / 30
-"""Twice as fine a step predicts the real shots no better."""
+"""A finer step, but for fast birds, predicts the real shots no better."""
 FIXED = 0
 """The number of all that cannot move."""
 
@@ -117,10 +118,10 @@ class Engine:
         for other in near - {FIXED}:
             self._bodies[other].awake = True
 
-    def step(self) -> list[tuple[int, int]]:
-        """Advances by STEP and gives the pairs that hit each other, lower number first."""
+    def step(self, parts: int = 1) -> list[tuple[int, int]]:
+        """Advances by STEP / `parts`, and gives the pairs that hit each other, lower number first."""
         self._velocities_before = self._velocities()
-        self._world.step(STEP, _SUB_STEPS)
+        self._world.step(STEP / parts, math.ceil(_SUB_STEPS / parts))
         events = self._world.get_contact_events()
         if not events.hit_count:
             return []

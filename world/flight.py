@@ -15,6 +15,7 @@ from world.scene import Bird, Point, Scene
 
 LONGEST_TAP = 60.0
 
+_GRAB_PIXELS = 30
 _SLACK = 0.05
 _PATH_STEP = 0.04
 
@@ -31,6 +32,10 @@ class Shot:
     def __post_init__(self) -> None:
         if not (math.isfinite(self.angle) and 0 <= self.tap <= LONGEST_TAP and 0 < self.power <= 1):
             raise ValueError(f"a shot needs a finite angle, a tap of 0 to 60 s and a power up to 1: {self}")
+
+
+def grabs_bird(scene: Scene, pixel: Point) -> bool:
+    return math.dist(scene.camera.to_pixels(scene.pivot), pixel) < _GRAB_PIXELS
 
 
 def shot_from_release(scene: Scene, pixel: Point, tap: float = 0.0) -> Shot | None:

@@ -22,6 +22,7 @@ _SPENT_AFTER = 6.0
 """Seconds after its first contact at which a bird vanishes, if it has not stopped before."""
 _LONGEST_FLIGHT = round(8 / STEP)
 _GAP = 0.2
+_DEEPEST_DIVE = 0.2
 
 
 @dataclass(slots=True)
@@ -53,6 +54,8 @@ class Simulation:
         self._missiles: dict[int, _Missile] = {}
         self._blasts: list[tuple[complex, Blast]] = []
         self._least_defence = min(substance.defence for substance in self.physics.substances.values())
+        self._speed_kept: dict[int, float] = {}
+        """The share, for each bird that broke something in this step."""
         self._steps = 0
         self._last_motion = 0.0 if awake else -math.inf
         self._build()
@@ -168,12 +171,31 @@ class Simulation:
 
     def step(self) -> None:
         self._steps += 1
-        for pair in self._engine.step():
-            self._collide(*pair)
+        parts = self._parts_of_step()
+        for _ in range(parts):
+            for pair in self._engine.step(parts):
+                self._collide(*pair)
+            if self._speed_kept:
+                self._break_through()
         if self._steps % _CHECK_EVERY == 0:
             self._tidy()
         while self._blasts:
             self._explode(*self._blasts.pop())
+
+    def _parts_of_step(self) -> int:
+        """A bird that got past the middle of a plank in one step would come out behind it, unharmed."""
+        parts = 1
+        for number, missile in self._missiles.items():
+            travel = abs(self._engine.velocity(number)) * STEP
+            parts = max(parts, math.ceil(travel / (missile.breed.radius + _DEEPEST_DIVE)))
+        return parts
+
+    def _break_through(self) -> None:
+        self._engine.undo_step_of_impacts()  # what breaks passes nothing on
+        for number, kept in self._speed_kept.items():
+            if number in self._missiles:
+                self._engine.set_velocity(number, kept * self._engine.velocity_before_step(number))
+        self._speed_kept.clear()
 
     def _build(self) -> None:
         layout, physics = self._layout, self.physics
@@ -236,8 +258,7 @@ class Simulation:
             self._hurt(victim, force)
             if victim not in self._pieces:
                 kept = min(1, missile.breed.follow_through[material] * (force - strength) / force)
-                self._engine.undo_step_of_impacts()  # what breaks passes nothing on
-                self._engine.set_velocity(number, kept * self._engine.velocity_before_step(number))
+                self._speed_kept[number] = min(kept, self._speed_kept.get(number, 1))
         if missile.is_egg:
             self._detonate(number, self.physics.egg_blast)
 

@@ -74,7 +74,16 @@ def shipped_physics() -> Physics:
 
 def save_physics(physics: Physics, path: Path) -> None:
     constants = {name: float(f"{value:.5g}") for name, value in constants_of(physics).items()}
+    _check(constants, path)
     replace_file(path, (json.dumps({"version": VERSION, "constants": constants}, indent=1) + "\n").encode())
+
+
+def _check(constants: Mapping[str, float], path: Path) -> None:
+    known = constants_of(Physics())
+    for name, value in constants.items():
+        may_be_zero = known.get(name) == 0 or name.endswith(("blue_gap", "per_slope"))
+        if name not in known or not math.isfinite(value) or (value <= 0 and not may_be_zero):
+            raise InputError(f"{path}: {name} = {value} is no constant of the game")
 
 
 def load_physics(path: Path) -> Physics:
@@ -82,11 +91,7 @@ def load_physics(path: Path) -> Physics:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
             raise InputError(f"{path}: these physical constants need a newer fowlplay")
-        known = constants_of(Physics())
-        for name, value in stored["constants"].items():
-            may_be_zero = known.get(name) == 0 or name.endswith(("blue_gap", "per_slope"))
-            if name not in known or not math.isfinite(value) or (value <= 0 and not may_be_zero):
-                raise InputError(f"{path}: {name} = {value} is no constant of the game")
+        _check(stored["constants"], path)
         return with_constants(Physics(), stored["constants"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path}: not a file of physical constants, or a damaged one ({error!r})") from error

@@ -85,23 +85,24 @@ def fit_collisions(
     shots_of = Counter(seen.recorded.picture for seen in shots)
     weights = [shots_of[seen.recorded.picture] ** -0.5 for seen in shots]
 
-    def judge(members: list[Physics], count: int) -> Floats:
-        """A row of misfits for each of that many shots."""
-        batch = [(it, chance.getrandbits(30)) for it in chance.choices(examples, weights, k=count)]
+    def judge(members: list[Physics], chosen: list[_Example]) -> Floats:
+        """A row of misfits for each shot."""
+        batch = [(it, chance.getrandbits(30)) for it in chosen]
         return np.array(list(mapper(functools.partial(_misfits, members), batch)))
 
     centres = []
     for _ in mapper.track(range(generations), generations, "generations"):
         members = [optimiser.ask() for _ in range(_POPULATION)]
         centres.append(np.mean(members, axis=0))
-        losses = judge([physics_at(logs) for logs in members], _SHOTS_PER_GENERATION).mean(axis=0)
+        chosen = chance.choices(examples, weights, k=_SHOTS_PER_GENERATION)
+        losses = judge([physics_at(logs) for logs in members], chosen).mean(axis=0)
         losses += np.square(members).sum(axis=1) / (2 * _PRIOR**2 * min(len(shots), _MOST_EVIDENCE))
         optimiser.tell(list(zip(members, losses.tolist(), strict=True)))
     # The judging is noisy, so the late generations' average is better than the last.
     fitted = physics_at(np.mean(centres[-len(centres) // 3 :], axis=0))
     # A short fit can be mere drift, which must not replace good constants.
-    gains = np.diff(judge([fitted, start], _SHOTS_TO_CONFIRM))
-    return fitted if gains.mean() > 2 * gains.std() / _SHOTS_TO_CONFIRM**0.5 else start
+    gains = np.diff(judge([fitted, start], chance.sample(examples, min(len(examples), _SHOTS_TO_CONFIRM))))
+    return fitted if gains.mean() > 2 * gains.std() / len(gains) ** 0.5 else start
 
 
 def _misfits(members: list[Physics], job: tuple[_Example, int]) -> list[float]:

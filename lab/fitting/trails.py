@@ -15,10 +15,20 @@ _DOUBTS = {"speed": 0.2, "run_up": 0.3, "pivot_right": 0.1, "pivot_up": 0.1}
 _DOT_ERROR = 0.05
 _DOTS_PER_TRAIL = 6
 _BEFORE_TAP = 0.1
+_OTHER_TRAIL = 1.0
+"""Metres from the expected path at which dots cannot be this shot's."""
+_FEWEST_TRAILS = 20
 
 
 def fit_free_flight(start: Flight, shots: Sequence[SeenShot]) -> Flight:
     trails = [(seen, dots) for seen in shots if len(dots := _free_dots(seen, start))]
+    trails = [
+        (seen, dots)
+        for seen, dots in trails
+        if np.median(np.abs(misses(seen.scene.pivot, seen.shot.angle, dots, start))) < _OTHER_TRAIL
+    ]
+    if len(trails) < _FEWEST_TRAILS:
+        return start
     flight_at = functools.partial(nudged, start, _DOUBTS)
 
     def errors(steps: Floats) -> Floats:

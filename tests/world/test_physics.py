@@ -14,6 +14,7 @@ from lab.generating import random_scene
 from lab.recorded_shots import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS
+from lab.building import Site
 from world.constants import Physics
 from world.engine import STEP
 from world.flight import Shot, shot_from_release
@@ -90,6 +91,17 @@ def test_tnt_kills_a_pig_that_the_bird_cannot_reach(site):
     scene = site.scene([])
     assert played(scene, Bird.RED, LEVEL)[1] == {}
     assert played(replace(scene, bodies=scene.pigs), Bird.RED, LEVEL)[0] == 0
+
+
+@pytest.mark.parametrize(("bird", "tap"), [(Bird.RED, 0), (Bird.BLUE, 0), (Bird.YELLOW, 0.1)])
+def test_no_bird_passes_through_a_plank_that_it_does_not_break(bird, tap):
+    for centimetres in range(0, 100, 4):
+        site = Site()
+        site.put("1x10", 9 + centimetres / 100, 0, Material.STONE, upright=True)
+        with Simulation(site.scene([])) as simulation:
+            simulation.play(bird, Shot(0, tap), aftermath=0)
+            assert simulation.points > 0
+            assert simulation.flying()[0].x < simulation.bodies()[0].x
 
 
 def test_a_tap_splits_blue_and_speeds_up_yellow_but_only_once(site):
