@@ -22,6 +22,7 @@ MAX_BIRDS = 50
 MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
+MIN_PIG_METRES = 0.2
 
 _BUNDLED = Path(__file__).with_name("levels")
 
@@ -68,6 +69,8 @@ class Level(pydantic.BaseModel, frozen=True, extra="forbid", allow_inf_nan=False
 def _faults(scene: Scene) -> Iterator[str]:
     if not scene.birds or not scene.pigs:
         yield "a level needs a bird and a pig"
+    if any(min(pig.width, pig.height) < MIN_PIG_METRES for pig in scene.pigs):
+        yield f"a pig's size is at least {MIN_PIG_METRES} m"
     if len(scene.bodies) > MAX_BODIES or len(scene.birds) > MAX_BIRDS:
         yield f"a level has at most {MAX_BODIES} bodies and {MAX_BIRDS} birds"
     outlines = [*scene.hills, *(body.corners for body in scene.bodies if body.corners)]

@@ -51,6 +51,7 @@ class Team:
     wins: list[Win] = field(default_factory=list)
     """Those that raised a score."""
     shots: int = 0
+    connections: int = 0
     last_answered: float = 0.0
     """In seconds played."""
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import random
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
@@ -15,10 +16,8 @@ from arena.window import Window
 from protocol import messages as m
 from protocol.clock import Clock, SkippingClock
 from protocol.replies import TIME_UP, encode_reply
+from protocol.streams import arrived
 from world.errors import InputError
-
-RULES_VERSION = 1
-"""Rises with each change to the arena that can move a score, so that kept results are played anew."""
 
 # In seconds.
 _ADMISSION = 1.75
@@ -109,10 +108,14 @@ class Arena:
         chance = random.Random(self._luck + team.shots)
         window = Window(team, self._levels, self._physics, chance, notes)
         notes.news("joined")
+        team.connections += 1
+        if team.connections > 1:
+            notes.mistake("two connections have this team's number, and share its scores, level and clock")
         try:
             yield window
         finally:
             window.leave_level("the connection closed" if team.seconds_left > 0 else "time was up")
+            team.connections -= 1
             self._match.leave()
             notes.news(f"left with {sum(team.scores):,} points")
             if not self.teams and team.seconds_left > 0 and any(team.scores):
@@ -122,11 +125,14 @@ class Arena:
         self, window: Window, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, notes: Notebook
     ) -> None:
         team = window.team
-        message_id = await reader.readexactly(1)
+        message_id = b""
         while team.started is None:
+            message_id = message_id or await arrived(reader, 1)
             if reader.at_eof():
                 return
             await asyncio.sleep(_START_POLL)
+        async with _until_dropped(team):
+            message_id = message_id or await reader.readexactly(1)
         await team.clock.sleep(_ADMISSION)
         while True:
             if team.seconds_left <= 0:
@@ -138,9 +144,9 @@ class Arena:
                 reply = TIME_UP if isinstance(kind_of(message_id), m.Configure) else self._error_byte
             team.last_answered = team.seconds_played
             writer.write(reply)
-            await writer.drain()
             await asyncio.sleep(0)  # a flood must not starve the other teams
-            async with asyncio.timeout(min(team.seconds_left + _LINGER, 1e9)):
+            async with _until_dropped(team):
+                await writer.drain()
                 message_id = await reader.readexactly(1)
 
     async def _reply(self, window: Window, request: m.Request[Any], notes: Notebook) -> bytes:
@@ -186,6 +192,10 @@ class Arena:
             case m.Restart():
                 await window.restart()
         return True
+
+
+def _until_dropped(team: Team) -> asyncio.Timeout:
+    return asyncio.timeout(team.seconds_left + _LINGER if math.isfinite(team.seconds_left) else None)
 
 
 async def _shoot_sequence(window: Window, shots: Sequence[m.Shoot]) -> tuple[bool, ...]:

@@ -3,6 +3,7 @@
 import functools
 import io
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -172,6 +173,7 @@ def tournament(
     from fowlplay.commands import tournaments
     from lab.tournament.formats import Plan
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a running rival is ended too
     plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience)
     tournaments.tournament(plan, agents or [], rivals or [], bracket, out, as_json)
 

@@ -47,6 +47,8 @@ def tournament(
         tables = (
             formats.bracket(plan, entrants, play) if as_bracket else [formats.league(plan, entrants, play)]
         )
+    if not any(played.game_seconds for row in tables[0].rows for played in row.rounds):
+        raise InputError("no entrant joined the arena")
     results = tables[0].as_json() | {"winner": tables[-1].ranking[0].name, "folder": str(folder)}
     if as_bracket:
         results["stages"] = {table.title: table.as_json() for table in tables[1:]}
@@ -87,7 +89,8 @@ def _show(table: Table) -> None:
         by_level.add_section()
     totals = rich.table.Table("Entrant", "Total", "95% interval", "Plain won", "Deceptive won", "Shots")
     for row in table.rows:
-        interval = "{:,} to {:,}".format(*row.interval) if row.interval else ""
+        ends = table.interval(row)
+        interval = "{:,} to {:,}".format(*ends) if ends else ""
         cleared = ("{} of {}".format(*table.cleared(row, deceptive)) for deceptive in (False, True))
         totals.add_row(row.entrant.name, f"{row.total:,}", interval, *cleared, str(row.shots))
     terminal.show_tables(by_level, totals)

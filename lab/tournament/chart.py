@@ -16,7 +16,7 @@ def draw_chart(table: Table) -> bytes:
     names = [row.entrant.name for row in table.rows]
     scores = np.array([row.scores for row in table.rows]) / _THOUSAND
     totals = np.array([row.total for row in table.rows]) / _THOUSAND
-    ends = np.array([row.interval or (row.total, row.total) for row in table.rows]).T / _THOUSAND
+    ends = np.array([table.interval(row) or (row.total, row.total) for row in table.rows]).T / _THOUSAND
     with matplotlib.rc_context({"text.parse_math": False}):  # a $ in a name is text
         figure = Figure(figsize=(11, 1.4 + 0.4 * len(names)), layout="constrained")
         left, right = figure.subplots(1, 2, sharey=True)

@@ -19,7 +19,7 @@ RESULTS = "results.json"
 
 def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
     """That of an unfinished tournament of these bouts, or else a new one."""
-    name = hashlib.sha256("".join(bout.fingerprint() for bout in bouts).encode()).hexdigest()[:8]
+    name = hashlib.sha256("".join(bout.fingerprint for bout in bouts).encode()).hexdigest()[:8]
     folders = (parent / f"{name}-{number}" for number in itertools.count(1))
     return next(folder for folder in folders if not (folder / RESULTS).exists())
 
@@ -31,7 +31,7 @@ class Keeper:
 
     def log_of(self, bout: Bout) -> Path:
         """Where the client's output goes."""
-        return self._folder / f"{bout.fingerprint()}.log"
+        return self._folder / f"{bout.fingerprint}.log"
 
     def kept(self, bout: Bout) -> Played | None:
         path = self.log_of(bout).with_suffix(".json")

@@ -2,7 +2,11 @@
 
 import asyncio
 import contextlib
+import os
+import signal
 import subprocess
+import sys
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -36,7 +40,7 @@ async def play_rival(bout: Bout, command: str, log: Path, on_progress: Callable[
         with _running(command.replace(_PORT_MARK, str(port)), log) as process:
             for _ in range(round(bout.patience / _POLL)):
                 await asyncio.sleep(_POLL)
-                if joined or process.poll() is not None:
+                if joined or process.poll():  # a launcher may end well and leave the client running
                     break
             if not joined:
                 trouble = f"never joined{_exit_status(process)}"
@@ -61,10 +65,13 @@ async def _watch(
     arena: Arena, team: Team, patience: float, on_progress: Callable[[float], None]
 ) -> str | None:
     """Returns when the round is over, with what ended it early."""
+    answered, heard_at = team.last_answered, time.monotonic()
     while team.last_answered < team.seconds_allowed and team.seconds_left > -_LAST_REQUEST:
         if arena.teams.get(team.number) is not team:
             return "left"
-        if team.seconds_played - team.last_answered > patience:
+        if team.last_answered > answered:
+            answered, heard_at = team.last_answered, time.monotonic()
+        elif time.monotonic() - heard_at > patience:
             return "hung"
         on_progress(team.seconds_played)
         await asyncio.sleep(_POLL)
@@ -80,14 +87,21 @@ def _running(command: str, log: Path) -> Iterator[subprocess.Popen[bytes]]:
     with (
         log.open("wb") as output,
         subprocess.Popen(
-            command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command,
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
         ) as shell,
     ):
         try:
             yield shell
         finally:
-            if shell.poll() is None:
-                root = psutil.Process(shell.pid)
-                for process in (*root.children(recursive=True), root):
-                    with contextlib.suppress(psutil.NoSuchProcess):
+            with contextlib.suppress(psutil.Error, OSError):
+                if sys.platform == "win32":
+                    for process in psutil.Process(shell.pid).children(recursive=True):
                         process.kill()
+                else:
+                    os.killpg(shell.pid, signal.SIGKILL)
+            shell.kill()

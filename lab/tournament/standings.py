@@ -1,6 +1,8 @@
 """The figures of a group of entrants who played the same rounds."""
 
+import itertools
 import statistics
+from collections import defaultdict
 from dataclasses import dataclass
 
 from scipy.stats import t as student
@@ -25,16 +27,6 @@ class Row:
         return round(sum(self.scores) / len(self.rounds))
 
     @property
-    def interval(self) -> tuple[int, int] | None:
-        """Of 95%, for the total on other levels like these. One level played once gives none."""
-        count = len(self.scores)
-        if count < 2:
-            return None
-        error = statistics.stdev(self.scores) * count**0.5 / len(self.rounds)
-        margin = round(float(student.ppf(0.975, count - 1)) * error)
-        return max(0, self.total - margin), self.total + margin
-
-    @property
     def shots(self) -> int:
         """In a round, on average."""
         return round(statistics.fmean(played.shots for played in self.rounds))
@@ -56,9 +48,21 @@ class Table:
     def ranking(self) -> list[Entrant]:
         return [row.entrant for row in self.rows]
 
+    def interval(self, row: Row) -> tuple[int, int] | None:
+        """Of 95%, for the total on other levels like these. A single level gives none."""
+        by_level = defaultdict(list)
+        for level, score in zip(itertools.chain(*self.levels), row.scores, strict=True):
+            by_level[id(level)].append(score)
+        means = [statistics.fmean(scores) for scores in by_level.values()]
+        if len(means) < 2:
+            return None
+        error = len(self.levels[0]) * statistics.stdev(means) / len(means) ** 0.5
+        margin = round(float(student.ppf(0.975, len(means) - 1)) * error)
+        return max(0, row.total - margin), row.total + margin
+
     def cleared(self, row: Row, deceptive: bool) -> tuple[int, int]:
         """How many levels of that sort were won, of how many."""
-        levels = (level for levels in self.levels for level in levels)
+        levels = itertools.chain(*self.levels)
         scores = [
             it for it, level in zip(row.scores, levels, strict=True) if bool(level.deception) is deceptive
         ]
@@ -68,7 +72,7 @@ class Table:
         rows = {row.entrant.name: row for row in self.rows}
         return {
             "totals": {name: row.total for name, row in rows.items()},
-            "intervals": {name: row.interval for name, row in rows.items()},
+            "intervals": {name: self.interval(row) for name, row in rows.items()},
             "levels": [[level.name for level in levels] for levels in self.levels],
             "scores": {name: [played.scores for played in row.rounds] for name, row in rows.items()},
             "shots": {name: row.shots for name, row in rows.items()},

@@ -85,12 +85,13 @@ def test_see_and_predict(run_json, tmp_path, lone_pig):
 
     shot = ",".join(map(str, run_json("replay", "a.png")[0]["shot"].values()))
     rows = ["before,x,y,dx,dy,tap_ms", f"a.png,{shot}", "a.png,187,335,-70,70,0", f"b.png,{shot}"]
-    (tmp_path / "shots.csv").write_text("\n".join(rows))
-    hit, miss, no_level = run_json("predict", "shots.csv", "--model", "ber")
-    assert (hit["row"], miss["points"], no_level["points"]) == (1, 0, None)
+    off_the_bird = "a.png,300,335,-213,10,0"
+    (tmp_path / "shots.csv").write_text("\n".join([*rows, off_the_bird]))
+    hit, miss, no_level, dud = run_json("predict", "shots.csv", "--model", "ber")
+    assert (hit["row"], miss["points"], no_level["points"], dud["points"]) == (1, 0, None, None)
     assert hit["points"] > 2000
     assert hit["path"][0] == [187, 335]
-    hit, miss, no_level = run_json("predict", "shots.csv")
+    hit, miss, no_level, _ = run_json("predict", "shots.csv")
     assert (hit["clear_chance"], miss["clear_chance"], no_level["points"]) == (1, 0, None)
     assert hit["points"] > miss["points"] + 2000
 

@@ -59,12 +59,14 @@ def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
     assert collisions.fit_collisions(Physics(), shots[:10], ONE_CORE) == Physics()
 
 
-def test_the_flight_is_fitted_to_trails_and_left_alone_without_them():
+def test_the_flight_is_fitted_to_trails_and_left_alone_without_enough_true_ones():
     true = replace(Flight(), speed=Flight().speed + 0.3)
     assert fit_free_flight(Flight(), list(played(Physics(true), 40))).speed == pytest.approx(
         true.speed, abs=0.1
     )
-    assert fit_free_flight(true, []) == true
+    assert fit_free_flight(true, list(played(Physics(), 3))) == true
+    strays = [replace(seen, shot=Shot(0.8)) for seen in played(Physics(), 40)]
+    assert fit_free_flight(true, strays) == true
 
 
 def test_the_blue_split_is_found_in_real_pictures(real_game):

@@ -75,7 +75,9 @@ def test_a_league_names_those_who_crash_and_keeps_what_they_scored(plan, rival, 
 
 
 def test_a_hung_rival_keeps_its_score_and_is_ended(plan, rival, tmp_path):
-    [bout] = replace(plan, patience=2).bouts([Entrant("hang", rival("hang"))])
+    [bout] = replace(plan, patience=2).bouts(
+        [Entrant("hang", rival("hang") + " &" * (sys.platform != "win32"))]
+    )
     keeper = Keeper(tmp_path)
     played = keeper.play(bout, lambda seconds: None)
     assert (played.scores, played.trouble[:4]) == ((WIN, 0), "hung")
@@ -89,13 +91,14 @@ def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival
     assert keeper.kept(bout) is None
     assert keeper.play(bout, lambda seconds: None) == keeper.kept(bout)
     assert not any(
-        keeper.kept(replace(bout, **change)) for change in ({"seed": 2}, {"levels": plan.levels[:1]})
+        keeper.kept(replace(bout, **change))
+        for change in ({"seed": 2}, {"patience": 5}, {"levels": plan.levels[:1]})
     )
     keeper.log_of(bout).with_suffix(".json").write_text('{"version": 2}')
     with pytest.raises(InputError, match="newer fowlplay"):
         keeper.kept(bout)
     (tmp_path / "rival.py").write_text(RIVAL + "\n")
-    assert keeper.kept(bout) is None
+    assert keeper.kept(replace(bout)) is None
 
 
 def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
@@ -125,10 +128,10 @@ def test_the_interval_and_the_split_by_sort_of_level(lone_pig):
     def play(bout):
         return Played(entrant="a", scores=(10 * bout.seed, 30, 0), shots=1, game_seconds=60)
 
-    table = league(Plan([lone_pig, lone_pig, sly], rounds=2), [Entrant("a")], play)
+    table = league(Plan([lone_pig, lone_pig.model_copy(), sly], rounds=2), [Entrant("a")], play)
     [row] = table.rows
-    # The six scores have a standard error of 5.63, and t(5) is 2.571.
-    assert (row.total, row.interval) == (45, (2, 88))
+    # The levels' means, 15, 30 and 0, have a standard error of 8.66, and t(2) is 4.303.
+    assert (row.total, table.interval(row)) == (45, (0, 157))
     assert (table.cleared(row, deceptive=False), table.cleared(row, deceptive=True)) == ((4, 4), (0, 2))
 
 

@@ -14,7 +14,6 @@ from lab.generating import random_scene
 from lab.recorded_shots import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS
-from lab.building import Site
 from world.constants import Physics
 from world.engine import STEP
 from world.flight import Shot, shot_from_release
