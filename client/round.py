@@ -163,12 +163,8 @@ class Round:
         """Tells whether the server is at that level. A load records a win, and is quicker than a restart."""
         for _ in range(_LOADS):
             await self._send_load(level)
-            pending, self._pending = self._pending or (0, 0), None
-            try:
-                await self._read_scores()
-            except TimeUp:  # the load was in time, so our own reading of the score stands in
-                self._ledger.standings = {it.level: it for it in self._ledger.with_pending(*pending)}
-                raise
+            self._count_pending()
+            await self._read_scores()
             self._time.note_that_play_goes_on()
             self._counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
             if self._counter == level and state is not m.GameState.WON:
@@ -187,6 +183,15 @@ class Round:
             if self._clock.now() - sent > _HUNG_LOAD:  # it may be locked, so the others should come first
                 self._ledger.add(level, _NOT_PLAYED)
             raise
+        except TimeUp:
+            if self._clock.now() - sent > _HUNG_LOAD:  # it was taken in time, and only its answer is late
+                self._count_pending()
+            raise
+
+    def _count_pending(self) -> None:
+        """Our own reading stands in for a recorded score until the server's list is read."""
+        standings, self._pending = self._ledger.with_pending(*self._pending or (0, 0)), None
+        self._ledger.standings = {standing.level: standing for standing in standings}
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:
