@@ -50,7 +50,8 @@ PAINTS = {
     Material.WOOD: Paint((224, 144, 32), (136, 64, 16), (200, 128, 32)),
     Material.ICE: Paint((136, 208, 248), (40, 160, 232), (120, 200, 240)),
     Material.STONE: Paint((160, 160, 160), (80, 80, 80), (168, 168, 168)),
-    Material.PIG: Paint((104, 232, 72), (48, 56, 16), (88, 176, 32)),
+    # With less green than 64 in its edge, PlanA+ takes a pig for a hill.
+    Material.PIG: Paint((104, 232, 72), (48, 64, 16), (88, 176, 32)),
     Material.TNT: Paint((208, 112, 64), (136, 64, 16), (208, 112, 64)),
     Material.PROP: Paint((128, 168, 24), (56, 88, 16), (88, 112, 16)),
 }

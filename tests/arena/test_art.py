@@ -36,6 +36,15 @@ def test_pages_are_fresh_screenshots():
         assert draw().any()
 
 
+def test_no_body_has_the_colours_that_plan_a_takes_for_a_hill():
+    kinds = [(form, material) for form in FORMS.values() for material in form.strength]
+    bodies = [
+        form.body(material, 10 + 6 * (n % 8), 2 + 4 * (n // 8), health=0.3)
+        for n, (form, material) in enumerate(kinds)
+    ]
+    assert not patches(draw_play(replace(EMPTY, bodies=tuple(bodies)), 0), (72, 136))
+
+
 def test_the_sling_is_one_patch_that_pads_out_to_its_box():
     # 14 by 43 from first pixel to last, plus a tenth on the left and a third on top.
     assert patches(draw_play(EMPTY, 0), [345]) == [[181, 340, 15, 44]]
