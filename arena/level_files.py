@@ -70,7 +70,7 @@ def _faults(scene: Scene) -> Iterator[str]:
     if not scene.birds or not scene.pigs:
         yield "a level needs a bird and a pig"
     if any(min(pig.width, pig.height) < MIN_PIG_METRES for pig in scene.pigs):
-        yield f"a pig's size is at least {MIN_PIG_METRES} m"
+        yield f"a pig needs a size of at least {MIN_PIG_METRES} m"
     if len(scene.bodies) > MAX_BODIES or len(scene.birds) > MAX_BIRDS:
         yield f"a level has at most {MAX_BODIES} bodies and {MAX_BIRDS} birds"
     outlines = [*scene.hills, *(body.corners for body in scene.bodies if body.corners)]

@@ -140,14 +140,17 @@ class Round:
         except Exception as error:  # leaving the server would wipe our scores
             self._emit(events.Failed(f"the attempt broke off: {error!r}", error))
             attempt = await self._player.finish()
-        self._end_attempt(attempt)
+        self._end_attempt(attempt, counts_if_empty=True)
         if (idle := self._clock.now() - self._last_shot) > _WATCHDOG:
             self._emit(events.Failed(f"no shot for {idle:.0f} s; look at the game's window", is_alarm=True))
 
-    def _end_attempt(self, attempt: Attempt) -> None:
+    def _end_attempt(self, attempt: Attempt, counts_if_empty: bool = False) -> None:
+        """One that was cut off before its first shot says nothing about the level."""
         if level := self._level:
-            self._ledger.add(level, attempt)
             self._level = None
+            if not (attempt.shots or attempt.won or counts_if_empty):
+                return
+            self._ledger.add(level, attempt)
             self._pending = (level, attempt.score or POINTS_PER_PIG) if attempt.won else self._pending
             self._emit(events.Ended(level, attempt))
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from arena import game
 from arena.match import Rules
 from arena.server import Arena
 from protocol import messages as m
@@ -58,7 +59,7 @@ SET_UP = {
         "restart_from_won": "miss, win",
         "state_lost": "miss, miss, miss",
         "load_same_level_from_lost": "miss, miss, miss",
-        "safe_shot_won_page_after_18_s": "load 3",
+        "safe_shot_won_page_after_18_s": "dawdle 10, load 3",
     },
     "framing": {
         "two_queries_in_one_write": "ask",
@@ -84,8 +85,14 @@ SET_UP = {
 
 
 class Player:
-    def __init__(self, port, clock, hit):
+    def __init__(self, port, clock, hit, monkeypatch):
         self.port, self.clock, self.winning_drag, self.streams = port, clock, hit, []
+        self.monkeypatch = monkeypatch
+
+    async def dawdle(self, seconds):
+        """Scripts the won page's delay, as the recording did."""
+        self.monkeypatch.setattr(game, "_MEAN_DAWDLE", 1e9)
+        self.monkeypatch.setattr(game, "_LONGEST_DAWDLE", seconds)
 
     async def send(self, writes, size, is_closed=False):
         reader, writer = self.streams[-1]
@@ -166,13 +173,15 @@ def test_every_run_is_accounted_for(runs):
 
 
 @pytest.mark.parametrize("run", RULES)
-async def test_the_arena_answers_as_the_official_server_did(runs, run, clock, hit, lone_pig, safe_pig):
+async def test_the_arena_answers_as_the_official_server_did(
+    runs, run, clock, hit, lone_pig, safe_pig, monkeypatch
+):
     count, rules = RULES[run]
     endless = safe_pig.model_copy(update={"scene": replace(safe_pig.scene, birds=(Bird.RED,) * 20)})
     levels = [lone_pig] * count if run in ("scores", "reconnect") else [lone_pig] + [endless] * (count - 1)
     async with Arena(levels, rules, 1, new_clock=lambda: clock).serving(port=0) as port:
-        player = Player(port, clock, hit)
-        await player.connect()
+        player = Player(port, clock, hit, monkeypatch)
+        await player.set_up("dawdle 0, connect")
         for exchange in runs[run]["exchanges"]:
             name = exchange["name"]
             await player.set_up(SET_UP.get(run, {}).get(name, ""))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import fowlplay
+from arena import game
 from arena.level_files import Level
 from arena.match import Rules
 from arena.server import Arena
@@ -33,7 +34,7 @@ class Plain(Agent):
 
 async def short_round(agent, levels, minutes=1, **options):
     heard = Heard()
-    return await qualify(agent, levels, minutes, seed=1, listeners=[heard], **options), heard
+    return await qualify(agent, levels, minutes, seed=1, variation=0, listeners=[heard], **options), heard
 
 
 @pytest.mark.parametrize("safe_shots", [False, True])
@@ -69,7 +70,7 @@ async def test_fast_shots_fit_more_into_a_round(safe_pig):
 
 async def test_the_clients_own_result_is_the_servers(lone_pig, safe_pig):
     clock = SkippingClock()
-    arena = Arena([safe_pig, lone_pig], Rules(1), 1, new_clock=lambda: clock)
+    arena = Arena([safe_pig, lone_pig], Rules(1), 1, variation=0, new_clock=lambda: clock)
     teams = arena.teams
     async with arena.serving(port=0) as port:
         result = await fowlplay.play(Plain(), port=port, team=7, clock=clock)
@@ -223,20 +224,25 @@ async def test_an_interrupted_round_has_its_pending_win_recorded(lone_pig, monke
 
     real_glance = watching.glance
     monkeypatch.setattr(watching, "glance", glance)
-    task = asyncio.create_task(qualify(Plain(), [lone_pig], seed=1, listeners=[heard, interrupt]))
+    task = asyncio.create_task(
+        qualify(Plain(), [lone_pig], seed=1, variation=0, listeners=[heard, interrupt])
+    )
     await asyncio.wait([task])
     assert task.cancelled()
     assert (heard[-1].result.total, len(heard.of(events.Shot))) == (WIN, 1)
 
 
-async def test_a_won_page_that_comes_after_time_up_is_still_recorded(lone_pig):
-    """With 20 birds to count, the page takes over 20 s."""
-    slow = lone_pig.model_copy(update={"scene": replace(lone_pig.scene, birds=(Bird.RED,) * 20)})
+async def test_a_won_page_that_comes_after_time_up_is_still_recorded(lone_pig, monkeypatch):
+    monkeypatch.setattr(game, "_LONGEST_DAWDLE", 0)
+    slow = lone_pig.model_copy(update={"scene": replace(lone_pig.scene, birds=(Bird.RED,) * 12)})
     clock = SkippingClock()
+
+    monkeypatch.setattr(attempting, "THINKING_SECONDS", 100)
 
     class Late(Plain):
         def shoot(self, turn):
-            clock._skipped += 40 * (not turn.attempts)
+            # A safe shot now would end 61 s into the round, before the 11 birds are counted.
+            clock._skipped += 46 - teams[7].seconds_played
             return super().shoot(turn)
 
     arena = Arena([slow], Rules(1), 1, variation=0, new_clock=lambda: clock)

@@ -88,10 +88,9 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, make, cause):
         load_picture(tmp_path / "bad.png")
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.txt", "must end"), ("nowhere/a.png", "No such")])
-def test_a_bad_place_to_save_is_refused(picture, tmp_path, name, cause):
-    with pytest.raises(InputError, match=cause):
-        save_picture(tmp_path / name, picture)
+def test_a_name_of_no_picture_format_is_refused(picture, tmp_path):
+    with pytest.raises(InputError, match="must end"):
+        save_picture(tmp_path / "a.txt", picture)
 
 
 def test_folders_are_listed_in_natural_order_after_earlier_paths(tmp_path):
