@@ -41,7 +41,7 @@ class Plan:
         return Epsilons(explore=min(0.6, 100 / self.training))
 
 
-FULL, QUICK = Plan(training=200, test=100, runs=3), Plan(training=80, test=30, runs=1)
+FULL, QUICK = Plan(training=200, test=100, runs=2), Plan(training=80, test=30, runs=1)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from world.errors import InputError
 _BASE_AGENT, _THESIS = Modules(), Tuning()
 
 
-class Option(NamedTuple, Generic[Action]):
+class Branch(NamedTuple, Generic[Action]):
     action: Action
     visits: int
     mean: float
@@ -51,7 +51,7 @@ class Player(Generic[State, Action]):
         """The last move of the macro-action under way, and the number still to come."""
         self.moves = 0
         self.iterations = 0
-        self.options: list[Option[Action]] = []
+        self.options: list[Branch[Action]] = []
         """What the last decision weighed, best first."""
 
     def wait(self, budget: Budget, state: State | None = None) -> None:
@@ -108,7 +108,7 @@ class Player(Generic[State, Action]):
         self._meter.start(budget, 1 - self._tuning.rehearsal_share if rehearses else 1)
         self.iterations += self._grower.grow(root)
         ranked = self._ranked(root.edges)
-        self.options = [Option(edge.action, edge.visits, edge.total / edge.visits) for edge in ranked]
+        self.options = [Branch(edge.action, edge.visits, edge.total / edge.visits) for edge in ranked]
         ranked = ranked or [Edge(action) for action in reversed(self._grower.untried(root))]
         if not ranked:
             raise InputError("there is no move to make: the game is over")
