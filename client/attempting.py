@@ -39,7 +39,7 @@ _ASIDE = 2.0
 _FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
 
 
-class Player:
+class Shooter:
     def __init__(
         self, agent: Agent, link: Link, clock: Clock, time: RoundTime, emit: events.Emit, safe_shots: bool
     ) -> None:

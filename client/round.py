@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from client import events
 from client.agent import Agent, Attempt, Standing, most_promising_level
-from client.attempting import Player
+from client.attempting import Shooter
 from client.journal import Memory
 from client.ledger import Ledger
 from client.link import Link
@@ -42,7 +42,7 @@ class Round:
         self._agent, self._clock, self._listeners, self._memory = agent, clock, listeners, memory
         self._time = RoundTime(clock)
         self._link = Link(*address, team, clock, self._time, self._emit)
-        self._player = Player(agent, self._link, clock, self._time, self._emit, safe_shots)
+        self._shooter = Shooter(agent, self._link, clock, self._time, self._emit, safe_shots)
         self._match: m.Match | None = None
         self._ledger = Ledger(0)
         self._level: int | None = None
@@ -56,7 +56,7 @@ class Round:
 
     def close(self) -> None:
         self._link.close()
-        self._player.close()
+        self._shooter.close()
 
     async def play(self) -> Result:
         """Plays until the server says that time is up. Leaving any sooner could wipe our scores."""
@@ -66,7 +66,7 @@ class Round:
                 await self._play_while_connected()
         except TimeUp:
             time_is_up = True
-            if self._player.abandon().won:
+            if self._shooter.abandon().won:
                 self._emit(
                     events.Failed(
                         "time is up; if the server still recorded the last win, the result lacks it"
@@ -89,7 +89,7 @@ class Round:
                 await self._play_a_level()
         except PeerGone as error:
             self._link.close()
-            self._end_attempt(self._player.abandon())
+            self._end_attempt(self._shooter.abandon())
             self._pending = None
             self._emit(events.Failed(f"{error}; connecting again"))
             await self._clock.sleep(1)
@@ -134,12 +134,12 @@ class Round:
         self._level = level
         self._ledger.attempts_begun[level] += 1
         try:
-            attempt = await self._player.attempt(level, self._ledger, win.shots if win else ())
+            attempt = await self._shooter.attempt(level, self._ledger, win.shots if win else ())
         except (PeerGone, TimeUp):
             raise
         except Exception as error:  # leaving the server would wipe our scores
             self._emit(events.Failed(f"the attempt broke off: {error!r}", error))
-            attempt = await self._player.finish()
+            attempt = await self._shooter.finish()
         self._end_attempt(attempt, counts_if_empty=True)
         if (idle := self._clock.now() - self._last_shot) > _WATCHDOG:
             self._emit(events.Failed(f"no shot for {idle:.0f} s; look at the game's window", is_alarm=True))
@@ -160,7 +160,7 @@ class Round:
         def choose() -> int:
             return self._ledger.standings[self._agent.next_level(standings, seconds_left)].level
 
-        return await self._player.aside("choose a level", choose) or most_promising_level(standings)
+        return await self._shooter.aside("choose a level", choose) or most_promising_level(standings)
 
     async def _load(self, level: int) -> bool:
         """Tells whether the server is at that level. A load records a win, and is quicker than a restart."""
@@ -198,7 +198,7 @@ class Round:
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:
-            self._end_attempt(await self._player.finish())
+            self._end_attempt(await self._shooter.finish())
             if await self._link.ask(m.State()) is m.GameState.WON:
                 await self._load(await self._link.ask(m.CurrentLevel()))
             await self._read_scores()

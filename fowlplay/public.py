@@ -6,10 +6,18 @@ from client.agents.naive import NaiveAgent
 from client.playing import play
 from client.result import LevelResult, Result
 from lab.qualifying import qualify
+from learner.bandits import Bandits
 from learner.correction import Estimate
+from learner.experience import Experience
+from learner.matches import Context, Match
+from learner.naive_sampling import Epsilons
 from learner.predictor import Predictor
 from planner.fitted_aim import FittedAim
 from planner.plain import plain_shot
+from planner.search.budget import Budget
+from planner.search.model import ForwardModel
+from planner.search.player import Player
+from planner.search.settings import Modules, Tuning
 from planner.targets import Candidate, Targets
 from planner.trajectory import Trajectories
 from protocol.errors import BadReply, PeerGone, ProtocolError, ShortReply, TeamRefused, TimeUp
@@ -26,24 +34,33 @@ __all__ = [
     "Agent",
     "Attempt",
     "BadReply",
+    "Bandits",
     "BerAgent",
     "Bird",
     "Body",
+    "Budget",
     "Camera",
     "Candidate",
+    "Context",
     "Decision",
+    "Epsilons",
     "Estimate",
+    "Experience",
     "FittedAim",
     "Forecast",
+    "ForwardModel",
     "InputError",
     "Layout",
     "LevelResult",
+    "Match",
     "Material",
+    "Modules",
     "NaiveAgent",
     "Option",
     "Outcome",
     "Page",
     "PeerGone",
+    "Player",
     "Predictor",
     "ProtocolError",
     "Result",
@@ -57,6 +74,7 @@ __all__ = [
     "TeamRefused",
     "TimeUp",
     "Trajectories",
+    "Tuning",
     "Turn",
     "WorldModel",
     "load_picture",
