@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 import pydantic
 
-from world.camera import GROUND_ROW
+from world.camera import GROUND_ROW, SCREEN_WIDTH
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in, replace_file
@@ -95,6 +95,10 @@ def _faults(scene: Scene) -> Iterator[str]:
         and 40 <= sling.height <= 78
     ):
         yield f"the sling must be about 15 x 57 pixels, in the screen's left half, not {tuple(sling)}"
+    for pig in scene.pigs:
+        column, row = camera.to_pixels((pig.x, pig.y)).tolist()
+        if not (0 <= column < SCREEN_WIDTH and 0 <= row <= camera.ground_y):
+            yield f"the pig at ({pig.x:.1f}, {pig.y:.1f}) m is off the screen or under the ground"
     for number, body in enumerate(scene.bodies, 1):
         if min(body.width, body.height) < MIN_METRES or not 0 < body.health <= 1:
             yield f"body {number} needs a size of at least {MIN_METRES} m, and a health above 0 and up to 1"

@@ -59,7 +59,7 @@ class Experience:
             "matches",
             None,
             datetime.now(UTC).isoformat(timespec="seconds"),
-            *(game, level, json.dumps(features), json.dumps(dict(match.settings))),
+            *(game, level, json.dumps([float(it) for it in features]), json.dumps(dict(match.settings))),
             *(bool(match.won), float(match.score), float(match.reward), float(match.iterations_per_move)),
         )
 

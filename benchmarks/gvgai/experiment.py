@@ -1,6 +1,7 @@
 """The base agent, training, and the test of what was learnt."""
 
 import dataclasses
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,7 +57,9 @@ class Experiment:
     """Each match is stored under `out` as it ends, so an experiment that was stopped goes on from there."""
 
     def __init__(self, plan: Plan, levels: Path, out: Path, mapper: Mapper) -> None:
-        self._plan, self._levels, self._out, self._mapper = plan, levels, out / f"seed {plan.seed}", mapper
+        layouts = zlib.crc32(b"".join(path.read_bytes() for path in sorted(levels.glob("*_lvl?.txt"))))
+        self._plan, self._levels, self._mapper = plan, levels, mapper
+        self._out = out / f"seed {plan.seed}, layouts {layouts:08x}"
         self._choices = CHOICES if plan.rehearsal else THESIS_CHOICES
 
     def run(self, note: Callable[[str], None]) -> Results:

@@ -40,8 +40,8 @@ def show(sources: list[str] | None, out: Path | None, as_json: bool) -> None:
         save_picture(out, draw_sheet(levels))
     elif out:
         out.mkdir(parents=True, exist_ok=True)
-        for number, level in enumerate(levels, 1):
-            save_picture(out / f"level-{number}.png", draw_sheet([level]))
+        for number, level in enumerate(levels, 1):  # named so as to replace no screenshot
+            save_picture(out / f"level-{number}.drawn.png", draw_sheet([level]))
     for number, level in enumerate(levels, 1):
         terminal.show({"level": number} | describe_level(level), f"{number:2} {summary(level)}", as_json)
 

@@ -1,5 +1,6 @@
 """Levels from screenshots and from Science Birds files."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -28,9 +29,14 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
 
 
 def names_for(sources: Sequence[Path]) -> list[str]:
-    """Their stems. If two have the same, all get their folder's name too, and then their suffix."""
+    """Their stems. If two have the same, all get the folders that tell them apart, and then their suffix."""
     stems = [source.stem for source in sources]
-    placed = [f"{source.absolute().parent.name}-{source.stem}" for source in sources]
+    folders = [source.absolute().parent.parts for source in sources]
+    shared = len(list(itertools.takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
+    placed = [
+        "-".join((*(folder[max(1, shared) :] or folder[-1:]), stem))
+        for folder, stem in zip(folders, stems, strict=True)
+    ]
     typed = [f"{name}-{source.suffix[1:]}" for name, source in zip(placed, sources, strict=True)]
     return max(stems, placed, typed, key=lambda names: len({name.casefold() for name in names}))
 

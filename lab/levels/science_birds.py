@@ -45,6 +45,7 @@ _BLOCKS = {
     "circlesmall": "small ball",
     "circle": "large ball",
 }
+_PIECES = ("bird", "block", "pig", "tnt", "platform")
 _SCENERY = ("camera", "slingshot", "trigger", "horizontal")
 """These have a place, but nothing collides with them."""
 _HARMLESS = (
@@ -131,10 +132,18 @@ def _tags(text: str) -> list[_Tag]:
             raise InputError(f"line {error.line}: damaged XML ({' '.join(cause.split())[:80]})")
     if root is None or not re.search(r"</(\w+:)?(GameObjects|Level)\b", text, re.IGNORECASE):
         raise InputError("the file is cut off before the end of its GameObjects")
-    return [
+    tags = [
         _Tag(_plain(it.tag), it.sourceline, {_plain(key): value.strip() for key, value in it.items()})
         for it in root.iter(etree.Element)
     ]
+    # Stray closing tags can end the document early, and the parser then drops the rest.
+    uncommented = "".join(part.partition("<!--")[0] for part in text.split("-->"))
+    written = re.findall(rf"<(?:\w+:)?(?:{'|'.join(_PIECES)})[\s/>]", uncommented, re.IGNORECASE)
+    if lost := max(0, len(written) - sum(tag.name in _PIECES for tag in tags)):
+        raise InputError(
+            f"damaged XML ({lost} objects stand after the level's end, or after stray closing tags)"
+        )
+    return tags
 
 
 def _plain(name: object) -> str:
@@ -142,7 +151,7 @@ def _plain(name: object) -> str:
 
 
 def _is_object(tag: _Tag) -> bool:
-    return tag.name in ("block", "pig", "tnt", "platform") or (tag.name != "bird" and "x" in tag.attributes)
+    return tag.name != "bird" and (tag.name in _PIECES or "x" in tag.attributes)
 
 
 def _body(tag: _Tag, sling_x: float) -> Body:

@@ -5,7 +5,9 @@ import pytest
 from benchmarks.gvgai import experiment
 from benchmarks.gvgai.__main__ import main
 from benchmarks.gvgai.matches import GAMES, Fixture, play
+from lab.workers import Mapper
 from learner.experience import Experience
+from learner.matches import Context, Match
 
 # The swimmer cannot leave its row and is soon bitten, which keeps the matches short.
 LAYOUTS = {"camelRace": "wwwwww\nwA..gw\nwwwwww", "crossfire": "wwwww\nwAtgw\nwwwww", "jaws": "A3"}
@@ -34,6 +36,21 @@ def test_the_experiment_ends_with_json_and_goes_on_from_its_stored_matches(level
     monkeypatch.setattr("benchmarks.gvgai.report.draw_curves", lambda *_: None)
     main(levels, test=6, **options)
     assert [fixture.game for fixture in played] == [*GAMES, *GAMES]
+
+
+def test_the_test_plays_what_training_taught_on_seeds_of_its_own(levels, monkeypatch):
+    fixtures = []
+
+    def won_by_macros_alone(fixture):
+        fixtures.append(fixture)
+        won = fixture.settings["macro_length"] == 5
+        return Match(Context(fixture.game), fixture.settings, won, 0, won, 1)
+
+    monkeypatch.setattr(experiment, "play", won_by_macros_alone)
+    plan = experiment.Plan(training=20, test=2, runs=1)
+    results = experiment.Experiment(plan, levels, levels / "out", Mapper(cores=1)).run(print)
+    assert ({it.won for it in results.base}, {it.won for it in results.tests[0]}) == ({False}, {True})
+    assert len({fixture.seed for fixture in fixtures}) == len(fixtures)
 
 
 def test_a_missing_level_is_named_before_anything_is_played(levels):

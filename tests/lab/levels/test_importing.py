@@ -193,3 +193,10 @@ def test_sources_with_one_stem_get_different_names():
     assert names_for([Path("a/1.png"), Path("a/2.xml")]) == ["1", "2"]
     assert names_for([Path("a/one.png"), Path("b/ONE.png")]) == ["a-one", "b-ONE"]
     assert names_for([Path("a/1.png"), Path("a/1.xml")]) == ["a-1-png", "a-1-xml"]
+    assert names_for([Path("t/a/Levels/1.xml"), Path("t/b/Levels/1.xml")]) == ["a-Levels-1", "b-Levels-1"]
+
+
+def test_objects_after_stray_closing_tags_are_not_lost_in_silence(imported):
+    with pytest.raises(InputError, match="stray closing tags"):
+        imported(HUT.replace(PIG, PIG + "</Pig>" * 6))
+    assert len(imported(HUT.replace(PIG, f"{PIG}<!-- {PIG} -->")).pigs) == 1
