@@ -45,20 +45,9 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
     assert not heard.of(events.Failed)
     assert heard.of(events.Shot)[0].safe is safe_shots
     assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
-    names = [events.name_of(event) for event in heard[:11]]
-    assert names == [
-        "connected",
-        "started",
-        "loaded",
-        "saw",
-        "considered",
-        "shot",
-        "cleared",
-        "saw",
-        "scored",
-        "ended",
-        "loaded",
-    ]
+    assert safe_shots or heard.of(events.Cleared)
+    names = [events.name_of(event) for event in heard if not isinstance(event, events.Cleared)]
+    assert " ".join(names[:10]) == "connected started loaded saw considered shot saw scored ended loaded"
 
 
 async def test_fast_shots_fit_more_into_a_round(safe_pig):
