@@ -19,8 +19,15 @@ _BETTER_WIN_POINTS = 6_000
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    candidate: Candidate
+    shot: Shot
     expected_points: float
+    """Of this shot alone."""
+    candidate: Candidate | None = None
+    """The node of the tree that it hits, if any."""
+    final_score: float | None = None
+    """The level's expected score after the birds that follow, if the agent looked that far."""
+    clear_chance: float | None = None
+    """That this shot kills every pig."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,8 @@ class Decision:
     chosen: Option | None = None
     options: tuple[Option, ...] = ()
     tree: Tree = ()
+    reason: str = ""
+    """A line for people."""
 
 
 @dataclass(frozen=True, slots=True)

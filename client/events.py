@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from client.agent import Attempt, Decision, Outcome
+from client.agent import Attempt, Decision, Option, Outcome
 from client.result import Result
 from protocol.messages import Drag, Match
 from vision.sight import Sight
@@ -65,18 +65,28 @@ class Considered:
     decision: Decision
 
     def facts(self) -> Facts:
-        options = [
-            {
-                "kind": str(option.candidate.kind),
-                "point": [round(pixel, 1) for pixel in option.candidate.point],
-                "features": [round(feature, 3) for feature in option.candidate.features],
-                "angle": round(option.candidate.shot.angle, 4),
-                "expected_points": round(option.expected_points),
-                "chosen": option is self.decision.chosen,
-            }
-            for option in self.decision.options
-        ]
-        return {"options": options}
+        decision = self.decision
+        options = [_option_facts(it) | {"chosen": it is decision.chosen} for it in decision.options]
+        return {"options": options, "reason": decision.reason}
+
+
+def _option_facts(option: Option) -> Facts:
+    shot, candidate = option.shot, option.candidate
+    facts: Facts = {
+        "angle": round(shot.angle, 4),
+        "tap": round(shot.tap, 3),
+        "power": round(shot.power, 3),
+        "expected_points": round(option.expected_points),
+    }
+    if candidate:
+        facts["kind"] = str(candidate.kind)
+        facts["point"] = [round(pixel, 1) for pixel in candidate.point]
+        facts["features"] = [round(feature, 3) for feature in candidate.features]
+    if option.final_score is not None:
+        facts["final_score"] = round(option.final_score)
+    if option.clear_chance is not None:
+        facts["clear_chance"] = round(option.clear_chance, 2)
+    return facts
 
 
 @dataclass(frozen=True, slots=True)

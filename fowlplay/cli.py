@@ -1,6 +1,5 @@
 """The command line's names and options. The work is imported only once a command runs."""
 
-import functools
 import io
 import os
 import signal
@@ -11,23 +10,24 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from fowlplay import cli_levels
+from fowlplay import cli_levels, cli_rounds
 from fowlplay.options import (
+    DEFAULT_AGENT,
+    DEFAULT_LEVELS,
+    LOOPBACK,
+    RECORD_MB,
     AgentName,
     Aim,
     AsJson,
     Levels,
     Minutes,
     Out,
-    Record,
     RecordCap,
-    SafeShots,
     Seed,
     Variation,
-    Verbose,
 )
 from protocol.errors import ProtocolError
-from protocol.messages import DEFAULT_TEAM, PORT
+from protocol.messages import PORT
 from world.errors import InputError
 
 app = typer.Typer(
@@ -36,80 +36,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(cli_rounds.app)
 app.add_typer(cli_levels.app, name="levels")
-
-_LOOPBACK, _DEFAULT_AGENT, _DEFAULT_LEVELS = "127.0.0.1", "ber", "starter"
-_RECORD_MB = 2000
-
-
-@app.command()
-def play(
-    host: Annotated[str, Option(help="The server's address.")] = _LOOPBACK,
-    port: Annotated[int, Option(min=1, max=65535)] = PORT,
-    team: Annotated[int, Option(min=0, max=2**31 - 1, help="The team's number.")] = DEFAULT_TEAM,
-    agent: AgentName = _DEFAULT_AGENT,
-    aim: Aim = "official",
-    record: Record = None,
-    record_mb: RecordCap = _RECORD_MB,
-    safe_shots: SafeShots = False,
-    as_json: AsJson = False,
-    verbose: Verbose = False,
-) -> None:
-    """Play a round on an AIBirds server, or resume one that was cut off."""
-    from client import playing
-    from fowlplay.commands import rounds
-    from learner.experience import Experience
-
-    player = rounds.load_quietly(agent, experience=Experience(), aim=aim)
-    start = functools.partial(
-        playing.play,
-        player,
-        host,
-        port,
-        team,
-        record=record,
-        record_megabytes=record_mb,
-        safe_shots=safe_shots,
-    )
-    rounds.run(start, as_json, verbose)
-
-
-@app.command()
-def qualify(
-    levels: Levels = _DEFAULT_LEVELS,
-    minutes: Minutes = 30,
-    agent: AgentName = _DEFAULT_AGENT,
-    aim: Aim = "official",
-    seed: Seed = None,
-    record: Record = None,
-    record_mb: RecordCap = _RECORD_MB,
-    safe_shots: SafeShots = False,
-    as_json: AsJson = False,
-    verbose: Verbose = False,
-) -> None:
-    """Start the arena and play a round on it."""
-    from fowlplay.commands import rounds
-    from lab import qualifying
-
-    player = rounds.load_quietly(agent, seed=seed, aim=aim)
-    start = functools.partial(
-        qualifying.qualify,
-        player,
-        levels,
-        minutes,
-        seed,
-        record=record,
-        record_megabytes=record_mb,
-        safe_shots=safe_shots,
-    )
-    rounds.run(start, as_json, verbose)
 
 
 @app.command()
 def doctor(
-    agent: AgentName = _DEFAULT_AGENT,
+    agent: AgentName = DEFAULT_AGENT,
     record: Annotated[Path | None, Option(help="Also check the room for a recording there.")] = None,
-    record_mb: RecordCap = _RECORD_MB,
+    record_mb: RecordCap = RECORD_MB,
     as_json: AsJson = False,
 ) -> None:
     """Check this machine before a round, without connecting to any server."""
@@ -120,9 +55,9 @@ def doctor(
 
 @app.command()
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = _LOOPBACK,
+    host: Annotated[str, Option(help="The address to listen on.")] = LOOPBACK,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = PORT,
-    levels: Levels = _DEFAULT_LEVELS,
+    levels: Levels = DEFAULT_LEVELS,
     minutes: Minutes = 30,
     seed: Seed = None,
     teams: Annotated[int, Option(min=1, max=4, help="Start once this many have joined.")] = 1,
@@ -181,7 +116,7 @@ def tournament(
 @app.command()
 def replay(
     paths: Annotated[list[Path], Argument(help="Recordings, screenshots or folders of them.")],
-    agent: AgentName = _DEFAULT_AGENT,
+    agent: AgentName = DEFAULT_AGENT,
     aim: Aim = "official",
     seed: Seed = None,
     out: Out = None,

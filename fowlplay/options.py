@@ -7,6 +7,9 @@ from typer import Option
 
 from protocol.messages import MAX_MINUTES
 
+LOOPBACK, DEFAULT_AGENT, DEFAULT_LEVELS = "127.0.0.1", "ber", "starter"
+RECORD_MB = 2000
+
 AgentName = Annotated[str, Option("--agent", help="naive, ber, FILE.py:Class or module:Class.")]
 Aim = Annotated[Literal["official", "fitted"], Option(help="How naive and ber aim.")]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object a line.")]

@@ -35,7 +35,7 @@ def draw_replayed(replayed: Replayed, recorded: Drag | None = None) -> Picture:
     if recorded and (shot := shot_from_release(scene, (recorded.x + recorded.dx, recorded.y + recorded.dy))):
         _draw_line(canvas, targets.flight(shot.angle), _RECORDED)
     arc = targets.flight(decision.shot.angle)
-    if decision.chosen:
+    if decision.chosen and decision.chosen.candidate:
         arc = arc[arc[:, 0] <= decision.chosen.candidate.point[0] + 1]
     _draw_line(canvas, arc, _CHOSEN)
     _draw_options(canvas, decision)
@@ -61,6 +61,8 @@ def _draw_options(canvas: Picture, decision: Decision) -> None:
     ranked = sorted(decision.options, key=lambda option: -option.expected_points)
     for rank, option in enumerate(ranked, 1):
         candidate, is_chosen = option.candidate, option is decision.chosen
+        if candidate is None:
+            continue
         rings = [candidate.point + _RING * radius for radius in ((2, 2.3, 4, 4.3) if is_chosen else (2, 2.3))]
         trace(canvas, rings, _CHOSEN if is_chosen else _CANDIDATE, _SCALE)
         if rank <= _LISTED:

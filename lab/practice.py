@@ -29,8 +29,11 @@ class Explorer(BerAgent):
         if not decision.options or self._chance.random() > _EXPLORING:
             return decision
         options = self._chance.sample(decision.options, len(decision.options))
-        chosen = min(options, key=lambda it: self.ensemble.regressors[turn.bird, it.candidate.kind].count)
-        return replace(decision, shot=chosen.candidate.shot, chosen=chosen)
+        uses = {
+            it: self.ensemble.regressors[turn.bird, it.candidate.kind].count for it in options if it.candidate
+        }
+        chosen = min(uses, key=uses.__getitem__)
+        return replace(decision, shot=chosen.shot, chosen=chosen)
 
 
 def attempt_level(agent: Agent, scene: Scene, physics: Physics, learns: bool = True) -> Attempt:

@@ -52,8 +52,8 @@ class _Row(pydantic.BaseModel):
 
 
 class _Option(pydantic.BaseModel, allow_inf_nan=False):
-    kind: Kind
-    features: Features
+    kind: Kind | None = None
+    features: Features | None = None
     chosen: bool
 
 
@@ -113,7 +113,8 @@ def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
                 picture = name
             case {"event": "considered"}:
                 options = _checked(_Considered, event, where).options
-                aimed_at = next(((it.kind, it.features) for it in options if it.chosen), None)
+                targets = ((it.kind, it.features) for it in options if it.chosen and it.kind and it.features)
+                aimed_at = next(targets, None)
             case {"event": "shot"}:
                 shot = _checked(_Row, event | {"before": picture}, where).shot(path.parent, "")
                 shots.append(replace(shot, aimed_at=aimed_at))

@@ -32,23 +32,22 @@ class BerAgent(Agent):
         candidates = targets.candidates(turn.bird)
         if not candidates:
             return Decision(plain_shot(turn.scene), tree=targets.tree)
-        options = tuple(
-            map(Option, candidates, self.ensemble.expected_points(turn.bird, candidates).tolist())
-        )
+        expected = self.ensemble.expected_points(turn.bird, candidates).tolist()
+        options = {it: Option(it.shot, points, it) for it, points in zip(candidates, expected, strict=True)}
         tried = list(_tried_from_here(turn))
 
-        def value(option: Option) -> float:
+        def value(candidate: Candidate) -> float:
             # One more shot hardly moves a trained model, so a retry would otherwise be a rerun.
-            repeats = sum(_is_same(option.candidate.shot, shot) for shot in tried)
-            bonus = self.ensemble.exploration_bonus(turn.bird, option.candidate.kind)
-            return option.expected_points + bonus - _REPEAT_PENALTY * repeats
+            repeats = sum(_is_same(candidate.shot, shot) for shot in tried)
+            bonus = self.ensemble.exploration_bonus(turn.bird, candidate.kind)
+            return options[candidate].expected_points + bonus - _REPEAT_PENALTY * repeats
 
-        chosen = max(options, key=value)
-        return Decision(chosen.candidate.shot, chosen, options, targets.tree)
+        chosen = options[max(options, key=value)]
+        return Decision(chosen.shot, chosen, tuple(options.values()), targets.tree)
 
     def learn(self, outcome: Outcome) -> None:
         chosen, bird = outcome.decision.chosen, outcome.before.bird
-        if chosen and bird and outcome.points is not None:
+        if chosen and chosen.candidate and bird and outcome.points is not None:
             lesson = Lesson(
                 bird, chosen.candidate.kind, chosen.candidate.features, outcome.points, outcome.id
             )

@@ -49,10 +49,9 @@ def replay(
         text = f"no shot ({_summary(replayed.sight)})"
         if decision := replayed.decision:
             text = f"{math.degrees(decision.shot.angle):.1f} degrees, tap {decision.shot.tap:.2f} s"
-            if decision.chosen:
-                text += (
-                    f", at {decision.chosen.candidate.kind} for {decision.chosen.expected_points:,.0f} points"
-                )
+            if chosen := decision.chosen:
+                target = f" at {chosen.candidate.kind}" if chosen.candidate else ""
+                text += f",{target} for {chosen.expected_points:,.0f} points"
         return facts, text, lambda: draw_replayed(replayed, fired[path])
 
     _report_each(list(fired), look, out, as_json)
