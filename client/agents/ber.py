@@ -8,7 +8,7 @@ from client.agents.calibration import NewAim, calibrated_aim
 from learner.ensemble import Ensemble, Lesson
 from learner.experience import Experience
 from planner.plain import plain_shot
-from planner.targets import Targets
+from planner.targets import Candidate, Targets
 from planner.trajectory import Trajectories
 from world.flight import Shot
 
