@@ -2,15 +2,19 @@
 
 import io
 import os
-import signal
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
+from typer.main import get_group
 
-from fowlplay import cli_levels, cli_rounds
+# Not `from fowlplay import cli_levels`, which would look among the public names, and so import them all.
+from fowlplay.cli_levels import Cores
+from fowlplay.cli_levels import app as levels_app
+from fowlplay.cli_rounds import app as rounds_app
 from fowlplay.options import (
     DEFAULT_AGENT,
     DEFAULT_LEVELS,
@@ -26,18 +30,24 @@ from fowlplay.options import (
     Seed,
     Variation,
 )
+from fowlplay.settings import Settings
 from protocol.errors import ProtocolError
 from protocol.messages import PORT
 from world.errors import InputError
 
 app = typer.Typer(
     help="A client, agents and a practice server for the Angry Birds AI Competition.",
+    epilog="Any option can also be set as FOWLPLAY_OPTION, or in a TOML file: COMMAND --settings FILE.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(cli_rounds.app)
-app.add_typer(cli_levels.app, name="levels")
+app.add_typer(rounds_app)
+app.add_typer(levels_app, name="levels")
+
+_Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster of that scheduler.")
+]
 
 
 @app.command()
@@ -101,6 +111,11 @@ def tournament(
     out: Annotated[
         Path | None, Option(help="Keep results here, and reuse those kept.  [default: in the data folder]")
     ] = None,
+    cores: Cores = None,
+    cores_each: Annotated[
+        int | None, Option(min=1, help="For each bout.  [default: 1, or all if bouts must take turns]")
+    ] = None,
+    cluster: _Cluster = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare our agents and other clients on the same levels."""
@@ -108,9 +123,10 @@ def tournament(
     from fowlplay.commands import tournaments
     from lab.tournament.formats import Plan
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a running rival is ended too
     plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience)
-    tournaments.tournament(plan, agents or [], rivals or [], bracket, out, as_json)
+    tournaments.tournament(
+        plan, agents or [], rivals or [], bracket, out, as_json, cores, cores_each, cluster
+    )
 
 
 @app.command()
@@ -148,12 +164,13 @@ def predict(
         int | None, Option(min=1, max=10_000, help="Simulations a shot.  [default: 24]")
     ] = None,
     seed: Annotated[int, Option(help="Fixes the simulations' luck.")] = 0,
+    cores: Cores = None,
     as_json: AsJson = False,
 ) -> None:
     """Predict the points and the path of each listed shot."""
     from fowlplay.commands import learning
 
-    learning.predict(shots, model, rollouts, seed, as_json)
+    learning.predict(shots, model, rollouts, seed, cores, as_json)
 
 
 @app.command()
@@ -174,14 +191,15 @@ def train(
     out: Annotated[
         Path | None, Option(help="A folder for the weights and physics.  [default: the data folder]")
     ] = None,
+    cores: Cores = None,
+    cluster: _Cluster = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit the physics and the weights to recorded shots and local play."""
     from fowlplay.commands import learning
 
-    learning.train(
-        [*(sources or []), *(more_sources or [])], local_shots, generations, blank, seed, out, as_json
-    )
+    sources = [*(sources or []), *(more_sources or [])]
+    learning.train(sources, local_shots, generations, blank, seed, out, cores, cluster, as_json)
 
 
 def main() -> None:
@@ -189,12 +207,15 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    program = get_group(app)
+    settings = Settings(program)
     try:
-        sys.exit(app(None if sys.argv[1:] else ["--help"], prog_name="fowlplay", standalone_mode=False))
+        sys.exit(program(None if sys.argv[1:] else ["--help"], prog_name="fowlplay", standalone_mode=False))
     except typer.TyperException as error:
         cause = error.format_message()
     except (InputError, ProtocolError) as error:
         cause = str(error)
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    cause = re.sub(r"(://[^/:@\s]*:)\S*@", r"\1***@", settings.blame(cause))  # a password in an address
     sys.exit("fowlplay: " + " ".join(cause.splitlines()))

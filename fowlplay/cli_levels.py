@@ -10,6 +10,7 @@ from fowlplay.options import AsJson
 
 app = typer.Typer(help="Import, generate and show levels.", rich_markup_mode=None)
 
+Cores = Annotated[int | None, Option(min=1, help="The most cores to use.  [default: all]")]
 _Folder = Annotated[Path, Option(file_okay=False, help="The folder for the levels.")]
 
 
@@ -47,9 +48,10 @@ def generate(
     difficulty: Annotated[Literal["easy", "competition"], Option(help="How hard they are.")] = "competition",
     count: Annotated[int, Option(min=1, max=1000, help="How many levels.")] = 8,
     seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same levels.")] = 0,
+    cores: Cores = None,
     as_json: AsJson = False,
 ) -> None:
     """Make new levels, each with a proven solution."""
     from fowlplay.commands import levels
 
-    levels.generate(difficulty, count, seed, out, as_json)
+    levels.generate(difficulty, count, seed, out, cores, as_json)

@@ -1,5 +1,6 @@
 """The names that `fowlplay` promises."""
 
+from client import events
 from client.agent import Agent, Attempt, Decision, Option, Outcome, Standing, Turn
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
@@ -77,6 +78,7 @@ __all__ = [
     "Tuning",
     "Turn",
     "WorldModel",
+    "events",
     "load_picture",
     "plain_shot",
     "play",

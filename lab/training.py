@@ -1,16 +1,15 @@
 """Fits the physics and trains the ensemble, on recorded shots and on local play."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lab.fitting.collisions import fit_collisions
 from lab.fitting.taps import fit_taps
 from lab.fitting.trails import fit_free_flight
-from lab.practice import practise
 from lab.predicting import simulate
 from lab.recorded_shots import RecordedShot
 from lab.seen_shots import SeenShot, see_shots
+from lab.self_play import lessons_of_play
 from lab.workers import Mapper
 from learner.correction import Correction
 from learner.ensemble import Ensemble, Lesson
@@ -79,10 +78,10 @@ def train_locally(
     ensemble: Ensemble, physics: Physics, shots: int, seed: int | None, mapper: Mapper | None = None
 ) -> None:
     """Changes `ensemble`."""
-    outcomes = (outcome for attempt in practise(ensemble, physics, seed) for outcome in attempt.shots)
-    for number, _ in enumerate(
-        (mapper or Mapper()).track(itertools.islice(outcomes, shots), shots, "local shots"), 1
-    ):
+    mapper = mapper or Mapper(cores=1)
+    lessons = lessons_of_play(ensemble, physics, shots, seed, mapper)
+    for number, lesson in enumerate(mapper.track(lessons, shots, "local shots"), 1):
+        ensemble.learn(lesson)
         if number % _REFIT_EVERY == 0:
             ensemble.fit_precisions()
     ensemble.fit_precisions()

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import cv2
+
 from client import recording
 from fowlplay import terminal
 from lab import predicting
+from lab.cluster import connected
 from lab.inferred_shots import infer_shots
 from lab.recorded_shots import RecordedShot, read_shots
 from lab.seen_shots import see_shots
@@ -24,18 +27,25 @@ _LOCAL_SHOTS = 2000
 
 
 @contextlib.contextmanager
-def _all_cores() -> Iterator[Mapper]:
+def _workers(cores: int | None, address: str | None = None) -> Iterator[Mapper]:
     def track(items: Iterable[Any], count: int, name: str) -> Iterable[Any]:
         return bar.track(items, count, description=name) if count else items
 
-    with terminal.progress_bar() as bar, Mapper(track=track) as mapper:
+    cv2.setNumThreads(1)  # jobs that are done here get one core too
+    with (
+        connected(address) as cluster,
+        terminal.progress_bar() as bar,
+        Mapper(cores, track, cluster) as mapper,
+    ):
         yield mapper
 
 
-def predict(table: Path, model: str, rollouts: int | None, seed: int, as_json: bool) -> None:
+def predict(
+    table: Path, model: str, rollouts: int | None, seed: int, cores: int | None, as_json: bool
+) -> None:
     recorded, experience = read_shots(table), Experience()
     ensemble, physics = experience.ensemble(), experience.physics()
-    with _all_cores() as mapper:
+    with _workers(cores) as mapper:
         shots = see_shots(recorded, mapper)
         fired = [seen for seen in shots if seen]
         if model == "ber":
@@ -59,6 +69,8 @@ def train(
     blank: bool,
     seed: int | None,
     out: Path | None,
+    cores: int | None,
+    address: str | None,
     as_json: bool,
 ) -> None:
     from lab import training  # its optimisers are slow to import
@@ -68,11 +80,11 @@ def train(
     own, target = Experience(), Experience(out)
     target.prepare_to_save()
     ensemble, start = (Ensemble(), Physics()) if blank else (own.ensemble(), own.physics())
-    recorded = [shot for source in sources for shot in _shots_in(source, start)]
     known = ensemble.shots
     if local_shots is None:
         local_shots = 0 if sources else _LOCAL_SHOTS
-    with _all_cores() as mapper:
+    with _workers(cores, address) as mapper:
+        recorded = [shot for source in sources for shot in _shots_in(source, start)]
         physics = training.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
         training.train_locally(ensemble, physics, local_shots, seed, mapper)
     target.save(ensemble, physics)

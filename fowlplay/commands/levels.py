@@ -46,9 +46,9 @@ def show(sources: list[str] | None, out: Path | None, as_json: bool) -> None:
         terminal.show({"level": number} | describe_level(level), f"{number:2} {summary(level)}", as_json)
 
 
-def generate(difficulty: str, count: int, seed: int, out: Path, as_json: bool) -> None:
+def generate(difficulty: str, count: int, seed: int, out: Path, cores: int | None, as_json: bool) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    with terminal.progress_bar() as bar, Mapper() as mapper:
+    with terminal.progress_bar() as bar, Mapper(cores) as mapper:
         levels = generate_levels(Difficulty(difficulty), count, seed, mapper)
         for number, level in enumerate(bar.track(levels, count, description="levels"), 1):
             path = out / f"{difficulty}-{seed}-{number:02}.json"

@@ -1,21 +1,25 @@
 """The command `tournament`."""
 
 import contextlib
+import functools
 import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import rich.table
 
 from client.agents.loading import load_agent
 from fowlplay import terminal
+from lab.cluster import connected
 from lab.tournament import formats
 from lab.tournament.bouts import Bout, Entrant, Played
 from lab.tournament.chart import draw_chart
 from lab.tournament.keeping import RESULTS, Keeper, folder_for
 from lab.tournament.standings import Table
+from lab.tournament.venues import Venue
 from learner.experience import Experience
 from world.errors import InputError
 from world.files import replace_file
@@ -28,28 +32,24 @@ def tournament(
     as_bracket: bool,
     out: Path | None,
     as_json: bool,
+    cores: int | None = None,
+    cores_each: int | None = None,
+    address: str | None = None,
 ) -> None:
     entrants = _entrants(agents, rivals)
-    folder = out or folder_for(plan.bouts(entrants), Experience().folder / "tournaments")
-    keeper = Keeper(folder)
-    with terminal.progress_bar() as bar:
-        task = bar.add_task("", total=60 * plan.minutes)
-
-        def play(bout: Bout) -> Played:
-            title = f"{bout.entrant.name}, seed {bout.seed}"
-            kept = keeper.kept(bout)
-            bar.update(task, completed=0, description=title)
-            played = kept or keeper.play(bout, lambda seconds: bar.update(task, completed=seconds))
-            trouble = f"; {played.trouble}; its output is in {keeper.log_of(bout)}" if played.trouble else ""
-            bar.console.print(f"{title}: {sum(played.scores):,}{' (kept)' if kept else ''}{trouble}")
-            return played
-
+    with connected(address) as cluster:
+        venue = Venue(cores, cluster)
+        plan = replace(plan, cores_each=venue.cores_each(list(plan.bouts(entrants)), cores_each))
+        folder = out or folder_for(plan.bouts(entrants), Experience().folder / "tournaments")
+        play = functools.partial(_play, venue, Keeper(folder))
+        terminal.note(f"Each bout has {plan.cores_each} core{'s' * (plan.cores_each > 1)}")
         tables = (
             formats.bracket(plan, entrants, play) if as_bracket else [formats.league(plan, entrants, play)]
         )
     if not any(played.game_seconds for row in tables[0].rows for played in row.rounds):
         raise InputError("no entrant joined the arena")
     results = tables[0].as_json() | {"winner": tables[-1].ranking[0].name, "folder": str(folder)}
+    results["cores_each"] = plan.cores_each
     if as_bracket:
         results["stages"] = {table.title: table.as_json() for table in tables[1:]}
     replace_file(folder / "chart.png", draw_chart(tables[0]))
@@ -58,6 +58,35 @@ def tournament(
         for table in tables:
             _show(table)
     terminal.show(results, f"{results['winner']} wins. The chart and the results are in {folder}", as_json)
+
+
+def _play(venue: Venue, keeper: Keeper, bouts: Sequence[Bout]) -> list[Played]:
+    results: dict[str, Played] = {}
+    seconds: dict[str, float] = {}
+
+    def advance(bout: Bout, played_for: float) -> None:
+        seconds[bout.fingerprint] = played_for
+        done = f"{len(results)} of {len(bouts)} bouts"
+        bar.update(task, completed=sum(list(seconds.values())), description=done)
+
+    def announce(bout: Bout, played: Played, remark: str = "") -> None:
+        results[bout.fingerprint] = played
+        advance(bout, 60 * bout.minutes)
+        if played.trouble:
+            remark += f"; {played.trouble}; its output is in {keeper.log_of(bout)}"
+        bar.console.print(f"{bout.entrant.name}, seed {bout.seed}: {sum(played.scores):,}{remark}")
+
+    with terminal.progress_bar() as bar:
+        task = bar.add_task("", total=sum(60 * bout.minutes for bout in bouts))
+        for bout in bouts:
+            if kept := keeper.kept(bout):
+                announce(bout, kept, " (kept)")
+        new = [bout for bout in bouts if bout.fingerprint not in results]
+        with contextlib.closing(venue.play_all(new, keeper.log_of, advance)) as endings:
+            for bout, played in endings:
+                keeper.keep(bout, played)
+                announce(bout, played)
+    return [results[bout.fingerprint] for bout in bouts]
 
 
 def _entrants(agents: Sequence[str], rivals: Sequence[str]) -> list[Entrant]:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,9 @@ class _Tap(NamedTuple):
 
 def fit_taps(start: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> Flight:
     tapped = [
-        it for it in shots if it.bird in _ABILITIES and it.shot.tap > _EARLIEST_TAP and it.has_same_view
+        (it, it.recorded.picture, it.recorded.after)
+        for it in shots
+        if it.bird in _ABILITIES and it.shot.tap > _EARLIEST_TAP and it.has_same_view and it.recorded.after
     ]
     taps = [tap for tap in mapper(functools.partial(_find_tap, start), tapped, "tap clouds") if tap]
     if len(taps) < _FEWEST_CLOUDS:
@@ -46,13 +49,12 @@ def fit_taps(start: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> Flight
     return flight
 
 
-def _find_tap(flight: Flight, seen: SeenShot) -> _Tap | None:
+def _find_tap(flight: Flight, job: tuple[SeenShot, Path, Path]) -> _Tap | None:
     """None unless the bird was in open sky for all the time that is searched."""
-    if seen.recorded.after is None:
-        return None
+    seen, before, after = job
     camera, launch = seen.scene.camera, leave_sling(seen.scene.pivot, seen.shot, flight)
     motions = [coast(launch, seen.shot.tap + delay) for delay in _SEARCHED.tolist()]
-    pictures = load_picture(seen.recorded.picture), load_picture(seen.recorded.after)
+    pictures = load_picture(before), load_picture(after)
     specks, is_open = specks_in_open_sky(*pictures)
     cloud = cloud_along(
         pictures[1], is_open, camera.to_pixels([(it.position.real, it.position.imag) for it in motions])

@@ -6,17 +6,19 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import pydantic
 
 from arena.level_files import Level
-from learner.experience import Experience
 
 PATIENCE = 120.0
 """Seconds of silence after which a client counts as hung."""
+PORT_MARK = "{port}"
+CORES_VARIABLE, THINKING_VARIABLE = "FOWLPLAY_CORES", "FOWLPLAY_THINKING"
+ROOT = Path(__file__).resolve().parents[2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,10 @@ class Entrant:
     name: str
     command: str | None = None
     """For a shell. Without one, `name` is an agent, as `--agent` takes it."""
+
+    @property
+    def needs_fixed_port(self) -> bool:
+        return self.command is not None and PORT_MARK not in self.command
 
 
 @dataclass(frozen=True)
@@ -34,12 +40,21 @@ class Bout:
     minutes: int
     variation: float = 1.0
     patience: float = PATIENCE
+    # Only our agents heed these two, so they stay out of a rival's fingerprint.
+    cores: int = field(default=1, repr=False)
+    thinking: str = field(default_factory=lambda: os.environ.get(THINKING_VARIABLE, ""), repr=False)
+
+    def unplayed(self, trouble: str | None = None) -> "Played":
+        scores = (0,) * len(self.levels)
+        return Played(entrant=self.entrant.name, scores=scores, shots=0, game_seconds=0, trouble=trouble)
 
     @functools.cached_property
     def fingerprint(self) -> str:
         """Changes with the bout, the arena's code, and the entrant's files as far as they are known."""
         files = [*_sources("arena", "protocol", "world"), *_files_of(self.entrant)]
         digest = hashlib.sha256(repr(self).encode())
+        if not self.entrant.command:
+            digest.update(repr((self.cores, self.thinking)).encode())
         for path in filter(os.path.isfile, files):
             digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
@@ -52,13 +67,17 @@ def _files_of(entrant: Entrant) -> list[Path]:
     source = entrant.name.rpartition(":")[0]
     module = sys.modules.get(source)
     own = Path(source if module is None else module.__file__ or "")
-    learnt = sorted(Experience().folder.glob("*.*"))
-    return [own, *learnt, *_sources("client", "learner", "planner", "vision")]
+    return [own, *learnt_files(), *_sources("client", "learner", "planner", "vision")]
+
+
+def learnt_files() -> list[Path]:
+    from learner.experience import Experience  # slow to import, and a rival's bout has no use for it
+
+    return sorted(Experience().folder.glob("*.*"))
 
 
 def _sources(*packages: str) -> list[Path]:
-    root = Path(__file__).parents[2]
-    paths = (path for package in packages for path in (root / package).rglob("*"))
+    paths = (path for package in packages for path in (ROOT / package).rglob("*"))
     return sorted(path for path in paths if path.suffix in (".py", ".npz") or path.name == "physics.json")
 
 

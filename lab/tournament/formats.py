@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.level_files import Level
 from arena.match import PLACES
@@ -12,7 +12,8 @@ from lab.tournament.standings import Row, Table
 
 _ADVANCING = 2
 
-Play = Callable[[Bout], Played]
+Play = Callable[[Sequence[Bout]], Sequence[Played]]
+"""Is given all the bouts that can be played side by side."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Plan:
     seed: int = 1
     variation: float = 1.0
     patience: float = PATIENCE
+    cores_each: int = 1
 
     def bouts(self, entrants: Sequence[Entrant], stage: int = 0) -> Iterator[Bout]:
         """Round by round. Each round has the next seed, and with it the next levels of a large set."""
@@ -30,13 +32,16 @@ class Plan:
         for seed in range(first, first + self.rounds):
             levels = levels_for_round(self.levels, seed)
             for entrant in entrants:
-                yield Bout(entrant, levels, seed, self.minutes, self.variation, self.patience)
+                yield Bout(
+                    entrant, levels, seed, self.minutes, self.variation, self.patience, self.cores_each
+                )
 
 
 def league(
     plan: Plan, entrants: Sequence[Entrant], play: Play, title: str = "League", stage: int = 0
 ) -> Table:
-    played = [(bout, play(bout)) for bout in plan.bouts(entrants, stage)]
+    bouts = list(plan.bouts(entrants, stage))
+    played = list(zip(bouts, play(bouts), strict=True))
     rows = [Row(it, tuple(result for bout, result in played if bout.entrant == it)) for it in entrants]
     levels = tuple(tuple(bout.levels) for bout, _ in played if bout.entrant == entrants[0])
     return Table(title, levels, tuple(sorted(rows, key=lambda row: -row.total)))
@@ -48,8 +53,15 @@ def bracket(plan: Plan, entrants: Sequence[Entrant], play: Play) -> list[Table]:
     seeding = left = tables[0].ranking
     stage = 1
     while len(left) > _ADVANCING:
+        everyone = league(
+            plan, left, play, stage=stage
+        )  # each plays alone, so no group need wait for another
         groups = [
-            league(plan, group, play, f"Stage {stage}, group {number}", stage)
+            replace(
+                everyone,
+                title=f"Stage {stage}, group {number}",
+                rows=tuple(row for row in everyone.rows if row.entrant in group),
+            )
             for number, group in enumerate(_groups(left), 1)
         ]
         tables += groups

@@ -1,16 +1,13 @@
 """A folder of bouts, each played once."""
 
-import asyncio
 import hashlib
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 import pydantic
 
 from lab.tournament.bouts import Bout, Played
-from lab.tournament.own import play_agent
-from lab.tournament.rivals import play_rival
 from world.errors import InputError
 from world.files import replace_file
 
@@ -40,12 +37,6 @@ class Keeper:
         except pydantic.ValidationError as error:
             raise InputError(f"{path}: this result is damaged, or needs a newer fowlplay") from error
 
-    def play(self, bout: Bout, on_progress: Callable[[float], None]) -> Played:
-        log = self.log_of(bout)
-        if command := bout.entrant.command:
-            played = asyncio.run(play_rival(bout, command, log, on_progress))
-        else:
-            played = play_agent(bout, log, on_progress)
+    def keep(self, bout: Bout, played: Played) -> None:
         if played.game_seconds:  # a command that could not start may be mended
-            replace_file(log.with_suffix(".json"), played.model_dump_json().encode())
-        return played
+            replace_file(self.log_of(bout).with_suffix(".json"), played.model_dump_json().encode())

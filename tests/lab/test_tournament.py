@@ -1,5 +1,6 @@
 import json
 import sys
+import threading
 from dataclasses import replace
 
 import psutil
@@ -9,9 +10,12 @@ from arena.level_files import Deception
 from arena.rounds import levels_for_round
 from client.aiming import drag_for
 from fowlplay.commands.tournaments import tournament
+from lab.tournament import venues
 from lab.tournament.bouts import Bout, Entrant, Played
 from lab.tournament.formats import Plan, bracket, league
 from lab.tournament.keeping import Keeper, folder_for
+from lab.tournament.processes import play_bout
+from lab.tournament.venues import Venue
 from planner.plain import plain_shot
 from protocol import messages as m
 from protocol.requests import encode_request
@@ -35,12 +39,19 @@ sys.exit(3) if ending == "crash" else time.sleep(600)
 """
 
 CRASHING_AGENT = """
-import os, fowlplay
+import multiprocessing, os, time, fowlplay
 class Crasher(fowlplay.Agent):
     def shoot(self, turn):
-        print("not JSON")
+        if turn.attempts:
+            child = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(600,))
+            child.start()
+            print("child", child.pid)
         return os._exit(9) if turn.attempts else fowlplay.plain_shot(turn.scene)
 """
+
+
+def has_ended(pid):
+    return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
 @pytest.fixture
@@ -72,24 +83,25 @@ def test_a_league_names_those_who_crash_and_keeps_what_they_scored(plan, rival, 
         "absent": "never",
     }
     assert (tmp_path / "out/chart.png").read_bytes().startswith(b"\x89PNG")
+    logs = "".join(path.read_text() for path in tmp_path.glob("out/bouts/*.log"))
+    assert has_ended(int(logs.split("child ")[1].split()[0]))
 
 
 def test_a_hung_rival_keeps_its_score_and_is_ended(plan, rival, tmp_path):
     [bout] = replace(plan, patience=2).bouts(
         [Entrant("hang", rival("hang") + " &" * (sys.platform != "win32"))]
     )
-    keeper = Keeper(tmp_path)
-    played = keeper.play(bout, lambda seconds: None)
+    played = play_bout(bout, tmp_path / "log", lambda seconds: None)
     assert (played.scores, played.trouble[:4]) == ((WIN, 0), "hung")
-    process = int(keeper.log_of(bout).read_text().split()[0])
-    assert not psutil.pid_exists(process) or psutil.Process(process).status() == psutil.STATUS_ZOMBIE
+    assert has_ended(int((tmp_path / "log").read_text().split()[0]))
 
 
 def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival, tmp_path):
     [bout] = plan.bouts([Entrant("one", rival("finish"))])
     keeper = Keeper(tmp_path)
     assert keeper.kept(bout) is None
-    assert keeper.play(bout, lambda seconds: None) == keeper.kept(bout)
+    keeper.keep(bout, played := Played(entrant="one", scores=(1, 0), shots=1, game_seconds=60))
+    assert keeper.kept(bout) == played
     assert not any(
         keeper.kept(replace(bout, **change))
         for change in ({"seed": 2}, {"patience": 5}, {"levels": plan.levels[:1]})
@@ -99,6 +111,48 @@ def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival
         keeper.kept(bout)
     (tmp_path / "rival.py").write_text(RIVAL + "\n")
     assert keeper.kept(replace(bout)) is None
+
+
+def test_cores_and_thinking_are_part_of_our_agents_bouts_only(plan, monkeypatch):
+    def fingerprints(plan):
+        return [bout.fingerprint for bout in plan.bouts([Entrant("naive"), Entrant("rival", "java")])]
+
+    before, with_cores = fingerprints(plan), fingerprints(replace(plan, cores_each=2))
+    monkeypatch.setenv("FOWLPLAY_THINKING", "3")
+    ours, rivals = zip(before, with_cores, fingerprints(plan), strict=True)
+    assert (len(set(ours)), len(set(rivals))) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "wished", "cores_each", "at_once"),
+    [
+        (None, None, 1, 4),
+        ("{port}", None, 1, 4),
+        (None, 2, 2, 2),
+        (None, 3, 3, 1),
+        ("java", None, 4, 1),
+        ("java", 1, 1, 1),
+    ],
+)
+def test_bouts_share_four_cores_equally(plan, monkeypatch, command, wished, cores_each, at_once):
+    together, running, crowds = threading.Barrier(at_once, timeout=30), set(), []
+
+    def play(bout, log, on_progress):
+        running.add(bout.seed)
+        together.wait()
+        threading.Event().wait(0.01)
+        crowds.append(len(running))
+        running.remove(bout.seed)
+        return bout.unplayed()
+
+    monkeypatch.setattr(venues, "play_bout", play)
+    monkeypatch.setattr(venues, "usable_cores", lambda limit: 4)
+    bouts = list(replace(plan, rounds=4, cores_each=cores_each).bouts([Entrant("naive", command)]))
+    assert Venue().cores_each(bouts, wished) == cores_each
+    assert len(list(Venue().play_all(bouts, str, print))) == 4
+    assert max(crowds) == at_once
+    with pytest.raises(InputError, match="--cores-each 5"):
+        Venue().cores_each(bouts, 5)
 
 
 def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
@@ -117,7 +171,9 @@ def by_name(bout: Bout):
 
 
 def test_a_bracket_sends_on_two_of_each_group_and_plays_each_stage_anew(plan):
-    tables = bracket(plan, [Entrant(str(number)) for number in range(1, 9)], by_name)
+    tables = bracket(
+        plan, [Entrant(str(number)) for number in range(1, 9)], lambda bouts: list(map(by_name, bouts))
+    )
     rankings = ["".join(entrant.name for entrant in table.ranking) for table in tables]
     assert rankings == ["87654321", "1854", "7632", "1876", "18"]
 
@@ -128,7 +184,11 @@ def test_the_interval_and_the_split_by_sort_of_level(lone_pig):
     def play(bout):
         return Played(entrant="a", scores=(10 * bout.seed, 30, 0), shots=1, game_seconds=60)
 
-    table = league(Plan([lone_pig, lone_pig.model_copy(), sly], rounds=2), [Entrant("a")], play)
+    table = league(
+        Plan([lone_pig, lone_pig.model_copy(), sly], rounds=2),
+        [Entrant("a")],
+        lambda bouts: list(map(play, bouts)),
+    )
     [row] = table.rows
     # The levels' means, 15, 30 and 0, have a standard error of 8.66, and t(2) is 4.303.
     assert (row.total, table.interval(row)) == (45, (0, 157))

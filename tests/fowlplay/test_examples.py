@@ -1,0 +1,81 @@
+import ast
+import math
+import re
+import runpy
+import sys
+import typing
+from pathlib import Path
+
+import pytest
+
+import fowlplay
+from arena.art import draw_play
+from arena.level_files import save_level
+from client.agents.loading import load_agent
+from fowlplay import Attempt, Standing
+from vision.pictures import save_picture
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path, lone_pig):
+    monkeypatch.chdir(tmp_path)
+    save_picture(Path("a.png"), draw_play(lone_pig.scene, 1230))
+    save_level(lone_pig, Path("level.json"))
+
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_read_screenshot(run):
+    assert re.search(
+        r"score: 1230\nbirds: red red red\npig .* at 2[45]\.", run("read_screenshot.py", "a.png")
+    )
+
+
+def test_predict_shot(run, lone_pig):
+    angles = math.degrees(fowlplay.plain_shot(lone_pig.scene).angle), 45
+    hit, miss = (int(run("predict_shot.py", "a.png", angle).split()[0]) for angle in angles)
+    assert hit > miss + 2000
+
+
+def test_local_round(run):
+    assert int(run("local_round.py", "level.json", 1).split()[-1]) > 25000
+
+
+def test_listen_to_events(run):
+    assert re.search(r"red bird earns \d+\n.* level 1 is won", run("listen_to_events.py", "level.json", 1))
+
+
+def test_choose_levels():
+    agent, tried = load_agent(f"{EXAMPLES / 'choose_levels.py'}:WeakestFirst"), (Attempt((), True, 1),)
+    standings = [Standing(1, 9000, attempts=tried), Standing(2, 7000, attempts=tried), Standing(3, 9500)]
+    assert [agent.next_level(it, 60) for it in (standings, standings[:2])] == [3, 2]
+
+
+def test_the_search_example_learns_and_leaves_the_data_folder_alone(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    code = (ROOT / "docs/meta-mcts.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    exec(code.replace("range(30)", "range(3)"), {})
+    assert "macro_length" in capsys.readouterr().out
+    assert len(fowlplay.Experience(Path("race")).matches()) == 3
+    assert not fowlplay.Experience().folder.exists()
+
+
+def test_examples_import_nothing_of_ours_but_fowlplay():
+    nodes = [node for path in EXAMPLES.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    assert {it for it in modules if it.partition(".")[0] not in sys.stdlib_module_names} == {"fowlplay"}
+
+
+def test_the_api_page_has_a_row_for_each_public_name_and_no_other():
+    first_cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/api.md").read_text("utf-8"), re.MULTILINE)
+    events = {f"events.{it.__name__}" for it in typing.get_args(fowlplay.events.Event)}
+    assert set(re.findall(r"`(.*?)`", "".join(first_cells))) == {*fowlplay.__all__, *events}
