@@ -1,4 +1,7 @@
-"""All that happens in a round. The log, the recording and the progress display only listen to these."""
+"""All that happens in a round. The log, the recording, MQTT and the progress display only listen to these.
+
+An event's `facts` fit on a line of the log. `client.transcript` adds what is needed to draw it.
+"""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from client.agent import Attempt, Decision, Option, Outcome
+from client.agent import Attempt, Decision, Outcome
 from client.result import Result
 from protocol.messages import Drag, Match
 from vision.sight import Sight
@@ -65,28 +68,7 @@ class Considered:
     decision: Decision
 
     def facts(self) -> Facts:
-        decision = self.decision
-        options = [_option_facts(it) | {"chosen": it is decision.chosen} for it in decision.options]
-        return {"options": options, "reason": decision.reason}
-
-
-def _option_facts(option: Option) -> Facts:
-    shot, candidate = option.shot, option.candidate
-    facts: Facts = {
-        "angle": round(shot.angle, 4),
-        "tap": round(shot.tap, 3),
-        "power": round(shot.power, 3),
-        "expected_points": round(option.expected_points),
-    }
-    if candidate:
-        facts["kind"] = str(candidate.kind)
-        facts["point"] = [round(pixel, 1) for pixel in candidate.point]
-        facts["features"] = [round(feature, 3) for feature in candidate.features]
-    if option.final_score is not None:
-        facts["final_score"] = round(option.final_score)
-    if option.clear_chance is not None:
-        facts["clear_chance"] = round(option.clear_chance, 2)
-    return facts
+        return {"options": len(self.decision.options), "reason": self.decision.reason}
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,10 @@ from typing import IO, Self
 
 import structlog
 
-from client.events import Event, Facts, Saw, name_of
+from client.events import Event, Facts, Saw
+from client.transcript import VERSION, transcribe
 from vision.pictures import save_picture
 
-VERSION = 1
 SUFFIX = ".jsonl"
 DEFAULT_MEGABYTES = 2000
 
@@ -59,7 +59,7 @@ class Recorder:
     def __call__(self, seconds: float, event: Event) -> None:
         if not (self._file and self._has_room()):
             return
-        facts = {"event": name_of(event), "seconds": round(seconds, 2)} | event.facts()
+        facts = transcribe(seconds, event)
         try:
             if isinstance(event, Saw):
                 self._pictures += 1

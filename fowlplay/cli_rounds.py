@@ -1,10 +1,11 @@
 """The names and options of the commands that play a round or show one."""
 
 import functools
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from fowlplay.options import (
     DEFAULT_AGENT,
@@ -26,6 +27,11 @@ from protocol.messages import DEFAULT_TEAM, PORT
 
 app = typer.Typer()
 
+_URL = "mqtt[s]://[user[:password]@]host[:port][/prefix]; the password may be in FOWLPLAY_MQTT_PASSWORD."
+Mqtt = Annotated[str | None, Option(metavar="URL", help=f"Publish the round to this broker: {_URL}")]
+MqttCa = Annotated[Path | None, Option(metavar="FILE", help="Trust this authority's PEM certificate alone.")]
+MqttName = Annotated[str | None, Option(metavar="NAME", help="This agent's name on the broker.")]
+
 
 @app.command()
 def play(
@@ -37,6 +43,9 @@ def play(
     record: Record = None,
     record_mb: RecordCap = RECORD_MB,
     safe_shots: SafeShots = False,
+    mqtt: Mqtt = None,
+    mqtt_ca: MqttCa = None,
+    mqtt_name: MqttName = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
@@ -45,6 +54,7 @@ def play(
     from fowlplay.commands import rounds
     from learner.experience import Experience
 
+    telemetry = rounds.telemetry(mqtt, mqtt_ca, mqtt_name, agent, team)
     player = rounds.load_quietly(agent, experience=Experience(), aim=aim)
     start = functools.partial(
         playing.play,
@@ -56,7 +66,7 @@ def play(
         record_megabytes=record_mb,
         safe_shots=safe_shots,
     )
-    rounds.run(start, as_json, verbose)
+    rounds.run(start, as_json, verbose, telemetry)
 
 
 @app.command()
@@ -69,6 +79,9 @@ def qualify(
     record: Record = None,
     record_mb: RecordCap = RECORD_MB,
     safe_shots: SafeShots = False,
+    mqtt: Mqtt = None,
+    mqtt_ca: MqttCa = None,
+    mqtt_name: MqttName = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
 ) -> None:
@@ -76,6 +89,7 @@ def qualify(
     from fowlplay.commands import rounds
     from lab import qualifying
 
+    telemetry = rounds.telemetry(mqtt, mqtt_ca, mqtt_name, agent)
     player = rounds.load_quietly(agent, seed=seed, aim=aim)
     start = functools.partial(
         qualifying.qualify,
@@ -87,4 +101,34 @@ def qualify(
         record_megabytes=record_mb,
         safe_shots=safe_shots,
     )
-    rounds.run(start, as_json, verbose)
+    rounds.run(start, as_json, verbose, telemetry)
+
+
+@app.command()
+def report(
+    recording: Annotated[Path, Argument(help="A round's .jsonl file, or a folder with one round.")],
+    out: Annotated[
+        Path | None,
+        Option(help="An .html page, or a .gif or .webp animation.  [default: beside the recording]"),
+    ] = None,
+    attempt: Annotated[
+        int | None, Option(min=1, help="The attempt to animate, as the page numbers it.  [default: the best]")
+    ] = None,
+) -> None:
+    """Turn a recorded round into one page, or an attempt into an animation."""
+    from fowlplay.commands import watching
+
+    watching.report(recording, out, attempt)
+
+
+@app.command()
+def watch(
+    mqtt: Annotated[str, Option(metavar="URL", help=f"The broker: {_URL}")],
+    mqtt_ca: MqttCa = None,
+    host: Annotated[str, Option(help="The address to serve the page on.")] = LOOPBACK,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8004,
+) -> None:
+    """Show the agents that publish to a broker, live in a browser."""
+    from fowlplay.commands import watching
+
+    watching.watch(mqtt, mqtt_ca, host, port)

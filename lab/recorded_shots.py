@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
-from client import recording
+from client import recording, transcript
 from planner.targets import Features
 from planner.tree import Kind
 from protocol.messages import Drag
@@ -51,6 +51,11 @@ class _Row(pydantic.BaseModel):
         return RecordedShot(before, drag, self.points, shot_id, after=after if self.after else None)
 
 
+class _FirstLine(pydantic.BaseModel):
+    event: Literal["recording"]
+    version: int
+
+
 class _Option(pydantic.BaseModel, allow_inf_nan=False):
     kind: Kind | None = None
     features: Features | None = None
@@ -69,19 +74,26 @@ class _Scored(pydantic.BaseModel):
 def read_shots(path: Path) -> list[RecordedShot]:
     """From a CSV table, a recording or a folder of recordings."""
     if path.is_dir():
-        recordings = files_in(path, recording.SUFFIX)
-        if not recordings:
-            raise InputError(f"{path}: no recording ({recording.SUFFIX}) in this folder")
-        return [shot for file in recordings for shot in read_shots(file)]
+        return [shot for file in recordings_in(path) for shot in read_shots(file)]
+    if path.suffix.lower() == recording.SUFFIX:
+        return _recording(path)
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        return (
-            _recording(path, lines) if path.suffix.lower() == recording.SUFFIX else list(_table(path, lines))
-        )
-    except UnicodeError as error:
-        raise InputError(f"{path}: not UTF-8 text; save it as that") from error
+        return list(_table(path, _text(path).splitlines()))
     except csv.Error as error:
         raise InputError(f"{path}: not a CSV table ({error})") from error
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    if recordings := files_in(folder, recording.SUFFIX):
+        return recordings
+    raise InputError(f"{folder}: no recording ({recording.SUFFIX}) in this folder")
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as that") from error
 
 
 def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
@@ -103,11 +115,10 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
         yield checked.shot(path.parent, hashlib.sha256(f"{facts}{repeats[facts]}".encode()).hexdigest()[:16])
 
 
-def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
+def _recording(path: Path) -> list[RecordedShot]:
     shots: list[RecordedShot] = []
     picture, aimed_at = "", None
-    for number, event in enumerate(_events(path, lines), 1):
-        where = f"{path}: line {number}"
+    for where, event in read_events(path):
         match event:
             case {"event": "saw", "picture": str(name)}:
                 picture = name
@@ -126,23 +137,27 @@ def _recording(path: Path, lines: list[str]) -> list[RecordedShot]:
     return shots
 
 
-def _events(path: Path, lines: list[str]) -> Iterator[Any]:
-    for number, line in enumerate(lines, 1):
+def read_events(path: Path) -> Iterator[tuple[str, Any]]:
+    """Each event of a recording, after its place in the file."""
+    lines = [(number, line) for number, line in enumerate(_text(path).split("\n"), 1) if line.strip()]
+    _check_first_line(path, lines[0][1] if lines else "")
+    for number, line in lines[1:]:
         try:
-            event = json.loads(line) if line.strip() else None
+            event = json.loads(line)
         except (ValueError, RecursionError) as error:
-            if 1 < number == len(lines):
+            if number == lines[-1][0]:
                 return  # the round was cut off in the middle of a line
             raise InputError(f"{path}: line {number} is not JSON") from error
-        if number == 1:
-            match event:
-                case {"event": "recording", "version": int(version)} if version > recording.VERSION:
-                    raise InputError(f"{path}: this recording needs a newer fowlplay")
-                case {"event": "recording"}:
-                    pass
-                case _:
-                    raise InputError(f"{path}: not a fowlplay recording")
-        yield event
+        yield f"{path}: line {number}", event
+
+
+def _check_first_line(path: Path, line: str) -> None:
+    try:
+        version = _FirstLine.model_validate_json(line).version
+    except pydantic.ValidationError as error:
+        raise InputError(f"{path}: not a fowlplay recording") from error
+    if version > transcript.VERSION:
+        raise InputError(f"{path}: this recording needs a newer fowlplay")
 
 
 def _checked(model: type[_Model], cells: dict[str, Any], where: str) -> _Model:

@@ -2,15 +2,19 @@
 
 import asyncio
 import contextlib
+import secrets
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
+from pathlib import Path
 from typing import Any
 
 from client.agent import Agent
 from client.agents.loading import load_agent
+from client.broker import Broker
 from client.events import Event, Finished, Listener, log_event
 from client.result import Result
+from client.telemetry import Telemetry
 from fowlplay import terminal
 
 StartRound = Callable[..., Coroutine[Any, Any, Result]]
@@ -24,7 +28,17 @@ def load_quietly(name: str, **options: Any) -> Agent:
         return load_agent(name, **options)
 
 
-def run(start_round: StartRound, as_json: bool, verbose: bool) -> None:
+def telemetry(
+    url: str | None, ca_file: Path | None, name: str | None, agent: str, team: int | None = None
+) -> Telemetry | None:
+    if not url:
+        return None
+    # A team that resumes its round keeps its topics; local rounds side by side each get their own.
+    suffix = secrets.token_hex(2) if team is None else team
+    return Telemetry(Broker.at(url, ca_file), name or f"{agent.rpartition(':')[2]}-{suffix}")
+
+
+def run(start_round: StartRound, as_json: bool, verbose: bool, telemetry: Telemetry | None = None) -> None:
     """Shows the result so far even if the round is interrupted."""
     terminal.configure_log(verbose)
     results: list[Result] = []
@@ -42,7 +56,9 @@ def run(start_round: StartRound, as_json: bool, verbose: bool) -> None:
     try:
         # Whatever an agent prints must not get into the result.
         with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar() as bar:
-            asyncio.run(play([keep_result, log_event, terminal.RoundProgress(bar)]))
+            listeners: list[Listener] = [keep_result, log_event, terminal.RoundProgress(bar)]
+            with telemetry or contextlib.nullcontext():
+                asyncio.run(play([*listeners, telemetry] if telemetry else listeners))
     finally:
         if results:
             terminal.show_result(results[-1], as_json)

@@ -1,0 +1,1 @@
+"""A round as a page or an animation, afterwards or live."""
