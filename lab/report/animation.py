@@ -85,4 +85,5 @@ def _canvas(round_: RecordedRound, seen: str | None, caption: str) -> Image.Imag
         image.paste(Image.fromarray(picture))
     middle = SCREEN_HEIGHT + _CAPTION_HEIGHT / 2
     ImageDraw.Draw(image).text((12, middle), caption, _PAPER, ImageFont.load_default(20), anchor="lm")
-    return image
+    # One palette for all the frames drawn on this picture, with room for the colours that they add.
+    return image.quantize(250, Image.Quantize.FASTOCTREE)

@@ -47,6 +47,11 @@ class Board:
         except (InputError, ValueError, RecursionError):
             self.ignored += 1
 
+    def lose_touch(self) -> None:
+        """A broker that restarts sends no wills. Agents that still play will say so again."""
+        for agent in self._agents.values():
+            agent.status = LOST if agent.status == ONLINE else agent.status
+
     def _take(self, name: str, leaf: str, text: str) -> None:
         if leaf == STATUS and text in (ONLINE, OFFLINE, LOST):
             self._agent(name).status = text

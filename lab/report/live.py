@@ -46,6 +46,7 @@ async def watch(broker: Broker, host: str, port: int, on_ready: Callable[[int], 
             self.write(reason)
 
     async def listen(client: aiomqtt.Client) -> None:
+        board.lose_touch()
         await client.subscribe(f"{broker.prefix}/+/+", qos=1)
         async for message in client.messages:
             board.take(*broker.name_and_leaf(message.topic.value), message.payload)

@@ -81,12 +81,12 @@ function listOptions() {
   const columns = [
     ["#", (it) => it.rank ?? "–"],
     [has("kind") ? "Target" : "Meets", (it) => it.kind ?? (it.meets && has("kind") ? `(${it.meets})` : it.meets) ?? "–"],
+    decision?.measure === "final_score" && ["Final", (it) => points(it.final_score)],
+    ["Points", (it) => points(it.expected_points)],
+    options.some((it) => it.clear_chance != null) && ["Clears", (it) => percent(it.clear_chance)],
     ["Angle", degrees],
     has("tap") && ["Tap", (it) => (it.tap ? `${it.tap.toFixed(2)}\u00a0s` : "–")],
     options.some((it) => it.power < 1) && ["Pull", (it) => percent(it.power)],
-    ["Points", (it) => points(it.expected_points)],
-    decision?.measure === "final_score" && ["Final", (it) => points(it.final_score)],
-    options.some((it) => it.clear_chance != null) && ["Clears", (it) => percent(it.clear_chance)],
   ].filter(Boolean);
   const rows = options.map((option) =>
     html("tr", { class: `${option.chosen ? "fired" : ""} ${option === picked ? "picked" : ""}`, onclick: () => pick(option) },
@@ -115,6 +115,7 @@ function drawShot() {
     numbersLayer(flights, picked, unit, pick),
   ]);
   const other = isAfter ? before : after;
+  byId("other-stage").toggleAttribute("hidden", !other);
   drawStage(byId("other-stage"), other, closeUp(other?.scene && before?.scene));
   fill(byId("seen"), isAfter ? "After the shot. " : "Before the shot. ", describe(seen));
 }

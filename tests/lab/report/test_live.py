@@ -139,6 +139,7 @@ def test_a_broker_that_never_answers_is_left_behind(happenings, monkeypatch):
             listener(0, happenings[0])
         with caller:
             assert {thread.daemon for thread in set(threading.enumerate()) - before} == {True}
+    listener._thread.join()
 
 
 @pytest.mark.parametrize(
@@ -231,3 +232,5 @@ def test_a_late_watcher_knows_the_level_and_takes_no_event_twice(happenings):
         board.take("a", "events", message(40, transcribe(5, happenings[4])))
     (attempt,) = board.view("a")["story"]["attempts"]
     assert (attempt.level, len(attempt.steps)) == (2, 1)
+    board.lose_touch()
+    assert board.view("a")["agents"] == [{"name": "a", "status": "lost", "total": 9}]
