@@ -47,7 +47,8 @@ class Cluster(contextlib.AbstractContextManager["Cluster"]):
             import distributed
         except ImportError:
             raise InputError('--cluster needs Dask: in the clone, run pip install ".[cluster]"') from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters comes as an exception
+        for name in ("distributed", "distributed.client"):  # what matters comes as an exception
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._dask: Any = distributed
         try:

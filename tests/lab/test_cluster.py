@@ -55,11 +55,19 @@ def local_cluster(count):
 
 
 def trained(shots, mapper):
-    ensemble = Ensemble()
-    physics = train_on_recorded(ensemble, Physics(), shots, mapper, generations=1)
-    train_locally(ensemble, physics, 24, 1, mapper)
+    """With what each job gave, since so short a fit keeps the physics that it started with."""
+    ensemble, results = Ensemble(), []
+
+    def noting(*arguments):
+        for result in mapper(*arguments):
+            results.append(result)
+            yield result
+
+    noting.track = mapper.track
+    physics = train_on_recorded(ensemble, Physics(), shots, noting, generations=1)
+    train_locally(ensemble, physics, 12, 1, noting)
     regressors = [*ensemble.regressors.values(), ensemble.correction.regressor]
-    return physics, ensemble.precisions, [(it.count, it.moment.tolist()) for it in regressors]
+    return results, physics, ensemble.precisions, [(it.count, it.moment.tolist()) for it in regressors]
 
 
 def check_training(dask, scene, monkeypatch):
@@ -67,6 +75,7 @@ def check_training(dask, scene, monkeypatch):
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
+    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.4)  # so that the first wave has several jobs
     victim = psutil.Process(dask.workers[0].pid)
 
     def kill_midway(items, count, name):
@@ -76,7 +85,6 @@ def check_training(dask, scene, monkeypatch):
             yield item
 
     with Cluster(dask.scheduler_address) as cluster:
-        monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.25)  # so that the first wave has several jobs
         assert trained(shots, Mapper(None, kill_midway, cluster)) == trained(shots, Mapper(cores=1))
         assert psutil.wait_procs([victim], 0)[0] or victim.status() == psutil.STATUS_ZOMBIE
         Path("bad.png").write_text("no picture")
