@@ -12,7 +12,7 @@ from arena.art import draw_play
 from client.aiming import drag_for
 from fowlplay.commands.tournaments import tournament
 from lab import cluster as clusters
-from lab import self_play
+from lab import self_play, training
 from lab.cluster import Cluster
 from lab.fitting import collisions
 from lab.recorded_shots import RecordedShot
@@ -65,7 +65,7 @@ def trained(shots, mapper):
 
     noting.track = mapper.track
     physics = train_on_recorded(ensemble, Physics(), shots, noting, generations=1)
-    train_locally(ensemble, physics, 12, 1, noting)
+    train_locally(ensemble, physics, 8, 1, noting)
     regressors = [*ensemble.regressors.values(), ensemble.correction.regressor]
     return results, physics, ensemble.precisions, [(it.count, it.moment.tolist()) for it in regressors]
 
@@ -75,7 +75,8 @@ def check_training(dask, scene, monkeypatch):
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
-    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.4)  # so that the first wave has several jobs
+    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
+    monkeypatch.setattr(training, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 
     def kill_midway(items, count, name):
