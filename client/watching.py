@@ -63,10 +63,11 @@ class _Vigil:
     state: m.GameState = m.GameState.PLAYING
     look: Glance | None = None
     running_score: int | None = None
+    is_still: bool = False
     has_rested: bool = False
 
     def note(self, look: Glance, now: float) -> None:
-        still = self.look is not None and is_still(self.look, look)
+        still = self.is_still = self.look is not None and is_still(self.look, look)
         if look.page is Page.PLAYING and look.score is not None and (look.pigs or not self.has_rested):
             self.running_score, self.has_rested = look.score, still and not (look.pigs or look.problem)
         self.look, self.last_motion = look, self.last_motion if still else now
@@ -96,7 +97,7 @@ class _Vigil:
 
     def is_settled(self, now: float) -> bool:
         # A black bird lies still while its fuse burns.
-        return now - self.last_motion > (_FUSE if self.fired is Bird.BLACK else 0)
+        return self.is_still and (self.fired is not Bird.BLACK or now - self.last_motion > _FUSE)
 
     def is_over(self, now: float) -> bool:
         waited = now - self.start
