@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from planner.aiming import Aiming
 from world.camera import Floats
-from world.constants import GRAVITY, Flight
+from world.constants import AIM_NOISE, GRAVITY, Flight
 from world.flight import heights, misses, nudged, seconds_to
 from world.scene import Bird, Scene
 from world.tuning import shipped_physics
@@ -19,8 +19,8 @@ from world.tuning import shipped_physics
 STEEPEST_DEGREES = {Bird.RED: 74.5, Bird.BLUE: 77.2, Bird.YELLOW: 75.0, Bird.BLACK: 72.8, Bird.WHITE: 69.4}
 """Above these the game's sling loses speed, which the flight does not model."""
 
-_DOUBTS = {"pivot_right": 0.05, "pivot_up": 0.05, "speed": 0.02}
-"""How far each constant may be off in a level, in its own units."""
+_DOUBTS = {"pivot_right": 0.05, "pivot_up": 0.05, "speed": 0.1}
+"""How far each constant may be off in a level, in its own units. A misread zoom shows as speed."""
 _TRAIL_ERROR = 0.04
 """Metres, for a whole trail: the errors of its dots are not independent."""
 _WILD_DOT = 0.4
@@ -74,18 +74,25 @@ class FittedAim(Aiming):
         )
 
     def calibrated(self, pull: float, trail: Sequence[Sequence[float]]) -> Self:
-        dots = self.scene.camera.to_metres(np.reshape(trail, (-1, 2)))
-        dots = dots[np.abs(misses(self.scene.pivot, pull, dots, self.flight)) < _WILD_DOT]
-        if len(dots) < max(_FEWEST_DOTS, len(trail) / 2):
-            return self
-        shifted = functools.partial(nudged, self.flight, _DOUBTS)
-        # Over such small steps the misses are linear in the constants.
-        now, *moved = (misses(self.scene.pivot, pull, dots, shifted(step)) for step in np.eye(4, 3, -1))
-        slopes = np.array(moved) - now
-        doubt = _TRAIL_ERROR**2 * len(dots) * np.eye(3)
-        return replace(
-            self, flight=shifted(np.asarray(np.linalg.solve(slopes @ slopes.T + doubt, -slopes @ now)))
-        )
+        return self.fitted_to([(pull, trail)])
+
+    def fitted_to(self, trails: Iterable[tuple[float, Sequence[Sequence[float]]]]) -> Self:
+        """To several pulls and their dots at once, in which each shot's own error of aim averages out."""
+        pivot, shifted = self.scene.pivot, functools.partial(nudged, self.flight, _DOUBTS)
+        flights = [shifted(step) for step in np.eye(3)]
+        evidence, pull_of_evidence = np.eye(3), np.zeros(3)
+        for pull, trail in trails:
+            dots = self.scene.camera.to_metres(np.reshape(trail, (-1, 2)))
+            dots = dots[np.abs(misses(pivot, pull, dots, self.flight)) < _WILD_DOT]
+            if len(dots) < max(_FEWEST_DOTS, len(trail) / 2):
+                continue
+            # Over such small steps the misses are linear in the constants.
+            now, slip = (misses(pivot, angle, dots, self.flight) for angle in (pull, pull + AIM_NOISE))
+            slopes = np.array([misses(pivot, pull, dots, flight) for flight in flights]) - now
+            errors = _TRAIL_ERROR**2 * len(dots) * np.eye(len(dots)) + np.outer(slip - now, slip - now)
+            weighed = np.linalg.solve(errors, slopes.T).T
+            evidence, pull_of_evidence = evidence + weighed @ slopes.T, pull_of_evidence - weighed @ now
+        return replace(self, flight=shifted(np.asarray(np.linalg.solve(evidence, pull_of_evidence))))
 
     def _x(self, columns: ArrayLike) -> Floats:
         camera = self.scene.camera
