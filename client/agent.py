@@ -1,5 +1,6 @@
 """What an agent is given, and what it must give back."""
 
+import math
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -24,8 +25,8 @@ class Option:
     """Of this shot alone."""
     candidate: Candidate | None = None
     """The node of the tree that it hits, if any."""
-    final_score: float | None = None
-    """The level's expected score after the birds that follow, if the agent looked that far."""
+    gain: float | None = None
+    """By how much it is expected to raise our best score on the level, with the birds that follow."""
     clear_chance: float | None = None
     """That this shot kills every pig."""
 
@@ -69,28 +70,6 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
-    scene: Scene
-    deadline: float
-    """When, by `now`, a plain shot is fired in the agent's place."""
-    level: int = 1
-    shots: tuple[Outcome, ...] = ()
-    """Of this attempt so far."""
-    attempts: tuple[Attempt, ...] = ()
-    """Earlier ones at this level."""
-    now: Callable[[], float] = monotonic
-
-    @property
-    def seconds_left(self) -> float:
-        return self.deadline - self.now()
-
-    @property
-    def bird(self) -> Bird:
-        """The bird to be fired; red if vision could not tell."""
-        return self.scene.bird or Bird.RED
-
-
-@dataclass(frozen=True, slots=True)
 class Standing:
     level: int
     best: int = 0
@@ -104,6 +83,48 @@ class Standing:
         return self.best > 0
 
 
+@dataclass(frozen=True, slots=True)
+class Turn:
+    scene: Scene
+    deadline: float
+    """When, by `now`, a plain shot is fired in the agent's place."""
+    level: int = 1
+    shots: tuple[Outcome, ...] = ()
+    """Of this attempt so far."""
+    attempts: tuple[Attempt, ...] = ()
+    """Earlier ones at this level."""
+    now: Callable[[], float] = monotonic
+    score: int = 0
+    """Of this attempt so far."""
+    standings: tuple[Standing, ...] = ()
+    round_seconds_left: float = math.inf
+
+    @property
+    def best(self) -> int:
+        """Our score to beat on this level."""
+        return next((it.best for it in self.standings if it.level == self.level), 0)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - self.now()
+
+    @property
+    def bird(self) -> Bird:
+        """The bird to be fired; red if vision could not tell."""
+        return self.scene.bird or Bird.RED
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Time in which the client only waits for the game."""
+
+    standings: tuple[Standing, ...]
+    loading: int | None
+    """The level that is being loaded; None while a shot plays out."""
+    is_over: Callable[[], bool]
+    now: Callable[[], float] = monotonic
+
+
 class Agent(ABC):
     """Its methods run one at a time, in a thread beside the client. One that hangs is interrupted."""
 
@@ -112,6 +133,9 @@ class Agent(ABC):
 
     def learn(self, outcome: Outcome) -> None:  # noqa: B027
         """Called after each shot."""
+
+    def ponder(self, wait: Wait) -> None:  # noqa: B027
+        """Thinking that costs the round nothing. It must return once `wait.is_over()`."""
 
     def gives_up(self, turn: Turn) -> bool:
         """Asked before every shot but an attempt's first."""

@@ -3,11 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
 from client import events
-from client.agent import THINKING_SECONDS, Agent, Attempt, Decision, Outcome, Turn, decide
+from client.agent import THINKING_SECONDS, Agent, Attempt, Decision, Outcome, Standing, Turn, Wait, decide
 from client.aiming import drag_for
 from client.ledger import Ledger
 from client.link import Link
@@ -17,6 +18,7 @@ from client.watching import Rest, Watcher
 from planner.plain import plain_shot
 from protocol import messages as m
 from protocol.clock import Clock
+from vision.sight import Sight
 from world.camera import GROUND_ROW, Camera, PixelBox
 from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
 from world.flight import Shot
@@ -30,6 +32,7 @@ _MOST_BLIND_SHOTS = 4
 _RECENT_SHOTS, _DUDS_FOR_SAFETY = 12, 3
 """With so many duds among the recent shots, safe shots take the place of fast ones."""
 _BLIND_ANGLES = [math.radians(angle) for angle in (20, 10, 30, 62, 15, 40, 25)]
+_BLIND = "The picture could not be read, or the last shot fired no bird."
 _USUAL_SLING = PixelBox(180, 326, 15, 57)
 _USUAL_CAMERA = Camera((_USUAL_SLING.width + _USUAL_SLING.height) / SLING_SIZE, 187.0, GROUND_ROW)
 _UNSEEN = Scene(_USUAL_CAMERA, _USUAL_CAMERA.box_to_metres(_USUAL_SLING), (Bird.RED,), ())
@@ -60,6 +63,14 @@ class Shooter:
         """Runs an optional method of the agent, briefly near the end: a win may be waiting."""
         return await self._thinker.ask(what, job, min(_ASIDE, max(0.1, self._time.left / 4)))
 
+    def pondering(
+        self, standings: Sequence[Standing], loading: int | None = None
+    ) -> AbstractContextManager[None]:
+        def ponder(is_over: Callable[[], bool]) -> None:
+            self._agent.ponder(Wait(tuple(standings), loading, is_over, self._clock.now))
+
+        return self._thinker.meanwhile("ponder", ponder)
+
     async def attempt(self, level: int, ledger: Ledger, script: Sequence[Outcome] = ()) -> Attempt:
         """The shots of `script` come first, for as long as the birds are the same."""
         self._shots, self._in_the_air = (), None
@@ -71,12 +82,12 @@ class Shooter:
             if reason := self._reason_to_leave(level, rest, duds, blind_shots):
                 self._emit(events.Failed(f"leaving the attempt: {reason}"))
                 break
-            turn = self._turn(level, rest.sight.scene or self._guess_scene(level, ledger), ledger)
+            turn = self._turn(level, rest.sight, ledger)
             blind_shots += rest.sight.scene is None
             if rest.sight.scene is None or duds:
-                decision = Decision(_fallback_shot(turn.scene, ledger.shots_fired[level]))
+                decision = Decision(_fallback_shot(turn.scene, ledger.shots_fired[level]), reason=_BLIND)
             elif (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
-                decision = Decision(known[0].shot)
+                decision = Decision(known[0].shot, reason="It repeats a win that the server has lost.")
             elif self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
                 break
             else:
@@ -133,13 +144,25 @@ class Shooter:
         scene = last[0].before if last else _UNSEEN
         return replace(scene, birds=scene.birds[bool(self._shots) :])
 
-    def _turn(self, level: int, scene: Scene, ledger: Ledger) -> Turn:
+    def _turn(self, level: int, sight: Sight, ledger: Ledger) -> Turn:
+        scene = sight.scene or self._guess_scene(level, ledger)
+        score = sight.score or sum(it.points or 0 for it in self._shots)
         deadline = self._clock.now() + min(THINKING_SECONDS, max(1, self._time.left - 1))
-        return Turn(scene, deadline, level, self._shots, ledger.standings[level].attempts, self._clock.now)
+        return Turn(
+            scene,
+            deadline,
+            level,
+            self._shots,
+            ledger.standings[level].attempts,
+            self._clock.now,
+            score,
+            tuple(ledger.standings.values()),
+            self._time.left,
+        )
 
     async def _decide(self, turn: Turn) -> Decision:
         decision = await self._thinker.ask("shoot", partial(decide, self._agent, turn), turn.seconds_left)
-        return decision or Decision(plain_shot(turn.scene))
+        return decision or Decision(plain_shot(turn.scene), reason="The agent failed, or was late.")
 
     async def _shoot(self, turn: Turn, decision: Decision, before: Rest) -> tuple[Rest, bool]:
         """Also tells whether a bird left the sling."""
@@ -147,10 +170,11 @@ class Shooter:
         drag, safe = drag_for(decision.shot, turn.scene), self._is_safe(decision.shot)
         self._emit(events.Shot(drag, safe))
         outcome = self._in_the_air = Outcome(turn.level, turn.scene, decision, None)
-        await self._link.ask(m.Shoot(drag, safe))
-        if not safe:
-            await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
-        after = await self._watcher.wait_for_rest(turn.bird, before.sight.score)
+        with self.pondering(turn.standings):
+            await self._link.ask(m.Shoot(drag, safe))
+            if not safe:
+                await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
+            after = await self._watcher.wait_for_rest(turn.bird, before.sight.score)
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
         was, now = before.sight, after.sight
         is_dud = bool(not points and was.scene and now.scene and was.scene.birds == now.scene.birds)

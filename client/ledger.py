@@ -36,6 +36,10 @@ class Ledger:
         standing = self.standings[level]
         self.standings[level] = replace(standing, attempts=(*standing.attempts, attempt))
 
+    def count(self, level: int, score: int) -> None:
+        """Our own reading stands in for a recorded score until the server's list is read."""
+        self.standings = {standing.level: standing for standing in self.with_pending(level, score)}
+
     def with_pending(self, level: int, score: int) -> tuple[Standing, ...]:
         """The standings as they will be once a load has recorded that score."""
         return tuple(

@@ -126,7 +126,9 @@ class Round:
     async def _play_a_level(self) -> None:
         standings = self._ledger.with_pending(*self._pending or (0, 0))
         level, win = self._ledger.take_lost_win(standings) or (await self._choose_level(standings), None)
-        if not await self._load(level) and level not in self._misfiling:
+        with self._shooter.pondering(standings, loading=level):
+            is_at_level = await self._load(level)
+        if not is_at_level and level not in self._misfiling:
             self._misfiling.add(level)  # if it is chosen again, a misfiled win is better than none
             self._ledger.add(level, _NOT_PLAYED)
             self._emit(events.Failed(f"leaving level {level}: its score would be misfiled", is_alarm=True))
@@ -192,9 +194,8 @@ class Round:
             raise
 
     def _count_pending(self) -> None:
-        """Our own reading stands in for a recorded score until the server's list is read."""
-        standings, self._pending = self._ledger.with_pending(*self._pending or (0, 0)), None
-        self._ledger.standings = {standing.level: standing for standing in standings}
+        self._ledger.count(*self._pending or (0, 0))
+        self._pending = None
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:

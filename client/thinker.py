@@ -5,8 +5,9 @@ import contextlib
 import ctypes
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, TypeVar
 
 from client.events import Emit, Failed
@@ -25,6 +26,29 @@ class Thinker:
 
     def close(self) -> None:
         self._worker.stop()
+
+    @contextlib.contextmanager
+    def meanwhile(self, what: str, job: Callable[[Callable[[], bool]], None]) -> Iterator[None]:
+        """Runs a job during the block, if the worker is free. The job is given a way to ask for the end."""
+        if self._job and not self._job.done():
+            yield
+            return
+        is_over, loop = threading.Event(), asyncio.get_running_loop()
+        with contextlib.ExitStack() as computing:
+
+            def ended(future: Future[None]) -> None:
+                computing.close()
+                if error := future.exception():
+                    self._emit(Failed(f"{self._name} failed to {what}: {error!r}", error))
+
+            computing.enter_context(self._clock.computing())
+            self._job = self._worker.submit(partial(job, is_over.is_set))
+            self._job.add_done_callback(lambda it: loop.is_closed() or loop.call_soon_threadsafe(ended, it))
+            try:
+                yield
+            finally:
+                is_over.set()
+                self._job_started = self._clock.now()
 
     async def ask(self, what: str, job: Callable[[], Answer], seconds: float) -> Answer | None:
         """None if the job fails or is late, or if an earlier late one is still running."""

@@ -78,8 +78,8 @@ def _option(option: Option) -> Facts:
         facts["kind"], facts["node"] = candidate.kind, int(candidate.node)
         facts["point"] = _pixels(candidate.point)
         facts["features"] = [_rounded(feature, 3) for feature in candidate.features]
-    if option.final_score is not None:
-        facts["final_score"] = _rounded(option.final_score)
+    if option.gain is not None:
+        facts["gain"] = _rounded(option.gain)
     if option.clear_chance is not None:
         facts["clear_chance"] = _rounded(option.clear_chance, 2)
     return facts

@@ -3,7 +3,7 @@
 The names below are imported when first used, so that the command line starts quickly.
 """
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name.startswith("__") and name != "__all__":
+        # `from fowlplay import terminal` asks here first.
+        if (name.startswith("__") and name != "__all__") or importlib.util.find_spec(f"fowlplay.{name}"):
             raise AttributeError(name)
         return getattr(importlib.import_module("fowlplay.public"), name)

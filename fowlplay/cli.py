@@ -1,6 +1,7 @@
 """The command line's names and options. The work is imported only once a command runs."""
 
 import io
+import math
 import os
 import re
 import sys
@@ -11,23 +12,23 @@ import typer
 from typer import Argument, Option
 from typer.main import get_group
 
-# Not `from fowlplay import cli_levels`, which would look among the public names, and so import them all.
-from fowlplay.cli_levels import Cores
-from fowlplay.cli_levels import app as levels_app
-from fowlplay.cli_rounds import app as rounds_app
+from fowlplay import cli_levels, cli_rounds
 from fowlplay.options import (
     DEFAULT_AGENT,
     DEFAULT_LEVELS,
+    LOCAL_THINKING,
     LOOPBACK,
     RECORD_MB,
     AgentName,
     Aim,
     AsJson,
+    Cores,
     Levels,
     Minutes,
     Out,
     RecordCap,
     Seed,
+    Thinking,
     Variation,
 )
 from fowlplay.settings import Settings
@@ -42,8 +43,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(rounds_app)
-app.add_typer(levels_app, name="levels")
+app.add_typer(cli_rounds.app)
+app.add_typer(cli_levels.app, name="levels")
 
 _Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster of that scheduler.")
@@ -111,6 +112,7 @@ def tournament(
     out: Annotated[
         Path | None, Option(help="Keep results here, and reuse those kept.  [default: in the data folder]")
     ] = None,
+    thinking: Thinking = math.inf,
     cores: Cores = None,
     cores_each: Annotated[
         int | None, Option(min=1, help="For each bout.  [default: 1, or all if bouts must take turns]")
@@ -123,7 +125,7 @@ def tournament(
     from fowlplay.commands import tournaments
     from lab.tournament.formats import Plan
 
-    plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience)
+    plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience, thinking=thinking)
     tournaments.tournament(
         plan, agents or [], rivals or [], bracket, out, as_json, cores, cores_each, cluster
     )
@@ -134,6 +136,7 @@ def replay(
     paths: Annotated[list[Path], Argument(help="Recordings, screenshots or folders of them.")],
     agent: AgentName = DEFAULT_AGENT,
     aim: Aim = "official",
+    thinking: Thinking = LOCAL_THINKING,
     seed: Seed = None,
     out: Out = None,
     as_json: AsJson = False,
@@ -141,7 +144,7 @@ def replay(
     """Show what an agent would do in each picture."""
     from fowlplay.commands import pictures
 
-    pictures.replay(paths, agent, aim, seed, out, as_json)
+    pictures.replay(paths, agent, aim, thinking, seed, out, as_json)
 
 
 @app.command()
@@ -183,6 +186,9 @@ def train(
     local_shots: Annotated[
         int | None, Option(min=0, help="Shots of local play.  [default: 2000, or 0 with --from]")
     ] = None,
+    matches: Annotated[
+        int, Option(min=0, max=100_000, help="Attempts from which search learns its modules; 1 CPU s each.")
+    ] = 0,
     generations: Annotated[
         int | None, Option(min=0, help="Of the fit of collisions.  [default: by the shots, up to 40]")
     ] = None,
@@ -199,7 +205,7 @@ def train(
     from fowlplay.commands import learning
 
     sources = [*(sources or []), *(more_sources or [])]
-    learning.train(sources, local_shots, generations, blank, seed, out, cores, cluster, as_json)
+    learning.train(sources, local_shots, matches, generations, blank, seed, out, cores, cluster, as_json)
 
 
 def main() -> None:

@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from fowlplay.options import AsJson
+from fowlplay.options import AsJson, Cores
 
 app = typer.Typer(help="Import, generate and show levels.", rich_markup_mode=None)
 
-Cores = Annotated[int | None, Option(min=1, help="The most cores to use.  [default: all]")]
 _Folder = Annotated[Path, Option(file_okay=False, help="The folder for the levels.")]
 
 

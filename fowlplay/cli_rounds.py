@@ -1,6 +1,7 @@
 """The names and options of the commands that play a round or show one."""
 
 import functools
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -10,17 +11,20 @@ from typer import Argument, Option
 from fowlplay.options import (
     DEFAULT_AGENT,
     DEFAULT_LEVELS,
+    LOCAL_THINKING,
     LOOPBACK,
     RECORD_MB,
     AgentName,
     Aim,
     AsJson,
+    Cores,
     Levels,
     Minutes,
     Record,
     RecordCap,
     SafeShots,
     Seed,
+    Thinking,
     Verbose,
 )
 from protocol.messages import DEFAULT_TEAM, PORT
@@ -40,6 +44,8 @@ def play(
     team: Annotated[int, Option(min=0, max=2**31 - 1, help="The team's number.")] = DEFAULT_TEAM,
     agent: AgentName = DEFAULT_AGENT,
     aim: Aim = "official",
+    thinking: Thinking = math.inf,
+    cores: Cores = None,
     record: Record = None,
     record_mb: RecordCap = RECORD_MB,
     safe_shots: SafeShots = False,
@@ -55,7 +61,7 @@ def play(
     from learner.experience import Experience
 
     telemetry = rounds.telemetry(mqtt, mqtt_ca, mqtt_name, agent, team)
-    player = rounds.load_quietly(agent, experience=Experience(), aim=aim)
+    player = rounds.load_quietly(agent, experience=Experience(), aim=aim, thinking=thinking, cores=cores)
     start = functools.partial(
         playing.play,
         player,
@@ -75,6 +81,8 @@ def qualify(
     minutes: Minutes = 30,
     agent: AgentName = DEFAULT_AGENT,
     aim: Aim = "official",
+    thinking: Thinking = LOCAL_THINKING,
+    cores: Cores = None,
     seed: Seed = None,
     record: Record = None,
     record_mb: RecordCap = RECORD_MB,
@@ -90,7 +98,9 @@ def qualify(
     from lab import qualifying
 
     telemetry = rounds.telemetry(mqtt, mqtt_ca, mqtt_name, agent)
-    player = rounds.load_quietly(agent, seed=seed, aim=aim)
+    player = rounds.load_quietly(agent, seed=seed, aim=aim, thinking=thinking, cores=cores)
+    if agent == "search":
+        rounds.note_thinking(thinking)
     start = functools.partial(
         qualifying.qualify,
         player,

@@ -1,9 +1,10 @@
 """The names that `fowlplay` promises."""
 
 from client import events
-from client.agent import Agent, Attempt, Decision, Option, Outcome, Standing, Turn
+from client.agent import Agent, Attempt, Decision, Option, Outcome, Standing, Turn, Wait
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
+from client.agents.search.agent import SearchAgent
 from client.playing import play
 from client.result import LevelResult, Result
 from lab.qualifying import qualify
@@ -66,6 +67,7 @@ __all__ = [
     "ProtocolError",
     "Result",
     "Scene",
+    "SearchAgent",
     "Shape",
     "ShortReply",
     "Shot",
@@ -77,6 +79,7 @@ __all__ = [
     "Trajectories",
     "Tuning",
     "Turn",
+    "Wait",
     "WorldModel",
     "events",
     "load_picture",

@@ -21,7 +21,7 @@ from world.errors import InputError
 
 _PREFIX = "FOWLPLAY_"
 _DATA = "FOWLPLAY_DATA"
-_OTHER_VARIABLES = ("FOWLPLAY_MQTT_PASSWORD", "FOWLPLAY_THINKING", "FOWLPLAY_SETTINGS")
+_OTHER_VARIABLES = ("FOWLPLAY_MQTT_PASSWORD", "FOWLPLAY_SETTINGS")
 _SHARED_ONLY_BY = {
     "host": {"play"},  # to the others it is where to listen, which must never be opened by the way
     "port": {"play"},

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import psutil
 
 _LEAST_CORES = 2
+_THINKING = 0.2
 _LEAST_GIGABYTES = 1.0
 _SLOWEST_SHOT_MS = 1000
 _FEWEST_ROLLOUTS = 25
@@ -86,7 +87,7 @@ def _agent(name: str) -> tuple[bool, str]:
     from client.agents.loading import load_agent
     from vision.sight import see
 
-    agent, looks, thoughts = load_agent(name), [], []
+    agent, looks, thoughts = load_agent(name, thinking=_THINKING), [], []
     for level in load_levels()[:3]:
         picture, start = draw_play(level.scene, 0), time.monotonic()
         scene, seen = see(picture).scene, time.monotonic()

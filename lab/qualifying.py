@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.level_files import DEFAULT_SET, Level, load_levels
 from arena.match import Rules
+from arena.notes import NoteListener
 from arena.rounds import levels_for_round
 from arena.server import Arena
 from client.agent import Agent
@@ -30,11 +31,12 @@ async def qualify(
     record_megabytes: float = DEFAULT_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
+    on_note: NoteListener = lambda note: None,
 ) -> Result:
     """Plays a round on the arena. Waits are skipped, so it takes only as long as the computing does."""
     clock = SkippingClock()
     chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
-    arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock)
+    arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock, on_note=on_note)
     teams = arena.teams  # the arena lets go of these when its last client leaves
     async with arena.serving(_LOOPBACK, 0) as port:
         result = await play(

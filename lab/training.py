@@ -1,5 +1,6 @@
 """Fits the physics and trains the ensemble, on recorded shots and on local play."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +9,14 @@ from lab.fitting.taps import fit_taps
 from lab.fitting.trails import fit_free_flight
 from lab.predicting import simulate
 from lab.recorded_shots import RecordedShot
+from lab.search_practice import play_matches
 from lab.seen_shots import SeenShot, see_shots
 from lab.self_play import lessons_of_play
 from lab.workers import Mapper
 from learner.correction import Correction
 from learner.ensemble import Ensemble, Lesson
+from learner.experience import Experience
+from learner.modules import module_bandits, shipped_matches
 from planner.targets import Targets
 from world.constants import Physics
 
@@ -85,3 +89,13 @@ def train_locally(
         if number % _REFIT_EVERY == 0:
             ensemble.fit_precisions()
     ensemble.fit_precisions()
+
+
+def train_modules(
+    known: Experience, target: Experience, count: int, seed: int | None, mapper: Mapper
+) -> None:
+    """Each match is stored as it ends."""
+    seed = random.getrandbits(31) if seed is None else seed
+    bandits = module_bandits([*shipped_matches(), *known.matches()], seed)
+    for match in mapper.track(play_matches(bandits, count, seed, mapper), count, "matches"):
+        target.remember_match(match)

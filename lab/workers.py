@@ -48,15 +48,19 @@ class Mapper(contextlib.AbstractContextManager["Mapper"]):
         self._pool: ProcessPoolExecutor | None = None
 
     def __call__(
-        self, job: Callable[[Input], Result], inputs: Sequence[Input], name: str = ""
+        self, job: Callable[[Input], Result], inputs: Sequence[Input], name: str = "", are_long: bool = False
     ) -> Iterator[Result]:
-        """Progress is shown if the inputs have a name."""
-        results = self._cluster.map(job, inputs, self._cores) if self._cluster else self._map(job, inputs)
+        """Progress is shown if the inputs have a name. Long jobs are worth workers, however few."""
+        results = (
+            self._cluster.map(job, inputs, self._cores) if self._cluster else self._map(job, inputs, are_long)
+        )
         return iter(self.track(results, len(inputs), name) if name else results)
 
-    def _map(self, job: Callable[[Input], Result], inputs: Sequence[Input]) -> Iterator[Result]:
+    def _map(
+        self, job: Callable[[Input], Result], inputs: Sequence[Input], are_long: bool
+    ) -> Iterator[Result]:
         cores = usable_cores(self._cores)
-        if self._pool is None and cores > 1 and len(inputs) >= _FEWEST_JOBS:
+        if self._pool is None and cores > 1 and len(inputs) >= (2 if are_long else _FEWEST_JOBS):
             cores = min(cores, _MOST_ON_WINDOWS) if sys.platform == "win32" else cores
             # Spawned, as on Windows: a forked copy of OpenCV's threads can deadlock.
             self._pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)

@@ -43,7 +43,9 @@ class BerAgent(Agent):
             return options[candidate].expected_points + bonus - _REPEAT_PENALTY * repeats
 
         chosen = options[max(options, key=value)]
-        return Decision(chosen.shot, chosen, tuple(options.values()), targets.tree)
+        is_top = chosen.expected_points == max(expected)
+        reason = "" if is_top else "The shots that promise more were tried here before, or are better known."
+        return Decision(chosen.shot, chosen, tuple(options.values()), targets.tree, reason)
 
     def learn(self, outcome: Outcome) -> None:
         chosen, bird = outcome.decision.chosen, outcome.before.bird

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import importlib
 import importlib.util
+import math
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from client.agent import Agent
 from client.agents.ber import BerAgent
 from client.agents.calibration import NewAim
 from client.agents.naive import NaiveAgent
+from client.agents.search.agent import SearchAgent
 from learner.experience import Experience
 from planner.fitted_aim import FittedAim
 from planner.trajectory import Trajectories
@@ -22,9 +24,16 @@ _OUR_PACKAGES = ("arena", "client", "lab", "learner", "planner", "protocol", "vi
 
 
 def load_agent(
-    name: str, seed: int | None = None, experience: Experience | None = None, aim: str = "official"
+    name: str,
+    seed: int | None = None,
+    experience: Experience | None = None,
+    aim: str = "official",
+    thinking: float = math.inf,
+    cores: int | None = None,
 ) -> Agent:
     """A built-in agent that learns keeps its shots in `experience`, if that is given."""
+    if name == "search":
+        return SearchAgent(thinking, cores, seed, experience)
     new_aim: NewAim = Trajectories.of
     if aim == "fitted":
         new_aim = functools.partial(FittedAim, flight=(experience or Experience()).physics().flight)
@@ -34,7 +43,8 @@ def load_agent(
         return BerAgent(experience=experience, aim=new_aim)
     source, _, class_name = name.rpartition(":")
     if not source:
-        raise InputError(f"unknown agent {name!r}: give naive, ber, FILE.py:Class or module:Class")
+        raise InputError(f"unknown agent {name!r}: give search, ber, naive, FILE.py:Class or module:Class")
+    importlib.import_module("fowlplay.public")  # while no module of the agent's can hide one of ours
     is_file = source.lower().endswith(".py")
     try:
         with _importing_from(Path(source).resolve().parent if is_file else Path.cwd()):

@@ -65,6 +65,7 @@ def predict(
 def train(
     sources: list[Path],
     local_shots: int | None,
+    matches: int,
     generations: int | None,
     blank: bool,
     seed: int | None,
@@ -82,15 +83,17 @@ def train(
     ensemble, start = (Ensemble(), Physics()) if blank else (own.ensemble(), own.physics())
     known = ensemble.shots
     if local_shots is None:
-        local_shots = 0 if sources else _LOCAL_SHOTS
+        local_shots = 0 if sources or matches else _LOCAL_SHOTS
     with _workers(cores, address) as mapper:
         recorded = [shot for source in sources for shot in _shots_in(source, start)]
         physics = training.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
         training.train_locally(ensemble, physics, local_shots, seed, mapper)
+        if matches:
+            training.train_modules(own, target, matches, seed, mapper)
     target.save(ensemble, physics)
     changed = len(constants_of(physics).items() - constants_of(start).items())
     new = ensemble.shots - known
-    facts = {"folder": str(target.folder), "new_shots": new, "shots": ensemble.shots}
+    facts = {"folder": str(target.folder), "new_shots": new, "shots": ensemble.shots, "matches": matches}
     text = f"{target.folder}: {new:,} new shots, {ensemble.shots:,} in all; {changed} constants refitted"
     terminal.show(facts | {"refitted_constants": changed}, text, as_json)
 

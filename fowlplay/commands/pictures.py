@@ -35,11 +35,17 @@ def see(paths: list[Path], out: Path | None, as_json: bool) -> None:
 
 
 def replay(
-    paths: list[Path], agent: str, aim: str, seed: int | None, out: Path | None, as_json: bool
+    paths: list[Path],
+    agent: str,
+    aim: str,
+    thinking: float,
+    seed: int | None,
+    out: Path | None,
+    as_json: bool,
 ) -> None:
     fired = dict(pictures_to_replay(paths))
     with contextlib.redirect_stdout(sys.stderr):
-        player = load_agent(agent, seed, aim=aim)
+        player = load_agent(agent, seed, aim=aim, thinking=thinking)
 
     def look(path: Path) -> Report:
         with contextlib.redirect_stdout(sys.stderr):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import secrets
 import signal
 import sys
@@ -26,6 +27,11 @@ _SIGNALLED = 128
 def load_quietly(name: str, **options: Any) -> Agent:
     with contextlib.redirect_stdout(sys.stderr):
         return load_agent(name, **options)
+
+
+def note_thinking(seconds: float) -> None:
+    if seconds < math.inf:
+        terminal.note(f"Thinking {seconds:g} s a shot. As in a competition, and as slowly: --thinking inf")
 
 
 def telemetry(

@@ -103,7 +103,7 @@ def _entrants(agents: Sequence[str], rivals: Sequence[str]) -> list[Entrant]:
         raise InputError(f"two entrants are named {name!r}")
     with contextlib.redirect_stdout(sys.stderr):
         for agent in agents:
-            load_agent(agent)  # a misspelt name must not wait for the rivals' rounds
+            load_agent(agent, cores=0)  # a misspelt name must not wait for the rivals' rounds
     return entrants
 
 

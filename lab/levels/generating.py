@@ -86,7 +86,7 @@ def generate_level(difficulty: Difficulty, seed: int, number: int) -> Level:
     chance, grade = random.Random(f"{difficulty} {seed} {number}"), GRADES[difficulty]
     deception = deception_of(difficulty, seed, number)
     for _ in range(_MOST_DRAFTS):
-        scene = _draft(chance, grade, deception, seed + number)
+        scene = draft(chance, grade, deception, seed + number)
         if scene and (proven := _proven(scene, grade, deception, chance)):
             scene, solution = proven
             name = f"{difficulty} {seed}-{number}"
@@ -107,7 +107,7 @@ def deception_of(difficulty: Difficulty, seed: int, number: int) -> Deception | 
     return list(Deception)[(seed + number // _DECEPTIVE_EVERY) % len(Deception)]
 
 
-def _draft(chance: random.Random, grade: Grade, deception: Deception | None, turn: int) -> Scene | None:
+def draft(chance: random.Random, grade: Grade, deception: Deception | None, turn: int) -> Scene | None:
     """None if it is off the grade, or not all in view."""
     if deception:
         scene, lift = deceptive.DRAFTS[deception](chance, grade.style), 0.0

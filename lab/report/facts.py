@@ -48,7 +48,7 @@ class Aim(_Facts):
 class Option(Aim):
     chosen: bool = False
     expected_points: float | None = None
-    final_score: float | None = None
+    gain: float | None = None
     clear_chance: float | None = None
     kind: _Text | None = None
     node: int | None = None

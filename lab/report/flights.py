@@ -21,8 +21,8 @@ _ABOVE_THE_SCREEN = -1000
 
 
 def drawn_decision(considered: facts.Considered, scene: facts.Scene | None) -> dict[str, Any]:
-    looks_ahead = any(option.final_score is not None for option in considered.options)
-    measure = "final_score" if looks_ahead else "expected_points"
+    looks_ahead = any(option.gain is not None for option in considered.options)
+    measure = "gain" if looks_ahead else "expected_points"
 
     def worth(option: facts.Option) -> list[float]:
         return [-np.inf if it is None else it for it in (getattr(option, measure), option.expected_points)]

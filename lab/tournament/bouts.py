@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import math
 import os
 import re
 import sys
@@ -17,7 +18,7 @@ from arena.level_files import Level
 PATIENCE = 120.0
 """Seconds of silence after which a client counts as hung."""
 PORT_MARK = "{port}"
-CORES_VARIABLE, THINKING_VARIABLE = "FOWLPLAY_CORES", "FOWLPLAY_THINKING"
+CORES_VARIABLE = "FOWLPLAY_CORES"
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -42,7 +43,7 @@ class Bout:
     patience: float = PATIENCE
     # Only our agents heed these two, so they stay out of a rival's fingerprint.
     cores: int = field(default=1, repr=False)
-    thinking: str = field(default_factory=lambda: os.environ.get(THINKING_VARIABLE, ""), repr=False)
+    thinking: float = field(default=math.inf, repr=False)
 
     def unplayed(self, trouble: str | None = None) -> "Played":
         scores = (0,) * len(self.levels)
@@ -78,7 +79,8 @@ def learnt_files() -> list[Path]:
 
 def _sources(*packages: str) -> list[Path]:
     paths = (path for package in packages for path in (ROOT / package).rglob("*"))
-    return sorted(path for path in paths if path.suffix in (".py", ".npz") or path.name == "physics.json")
+    code = (path for path in paths if "levels" not in path.relative_to(ROOT).parts)
+    return sorted(path for path in code if path.suffix in (".py", ".npz", ".json"))
 
 
 class Played(pydantic.BaseModel, frozen=True):

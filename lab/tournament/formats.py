@@ -25,6 +25,7 @@ class Plan:
     variation: float = 1.0
     patience: float = PATIENCE
     cores_each: int = 1
+    thinking: float = math.inf
 
     def bouts(self, entrants: Sequence[Entrant], stage: int = 0) -> Iterator[Bout]:
         """Round by round. Each round has the next seed, and with it the next levels of a large set."""
@@ -33,7 +34,14 @@ class Plan:
             levels = levels_for_round(self.levels, seed)
             for entrant in entrants:
                 yield Bout(
-                    entrant, levels, seed, self.minutes, self.variation, self.patience, self.cores_each
+                    entrant,
+                    levels,
+                    seed,
+                    self.minutes,
+                    self.variation,
+                    self.patience,
+                    self.cores_each,
+                    self.thinking,
                 )
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 
+from arena.notes import Note
 from client import events
 from client.agents.loading import load_agent
 from lab.qualifying import qualify
@@ -27,10 +28,21 @@ def play_agent(bout: Bout, tell: Callable[[Played], None]) -> Played:
             mistakes[event.reason] += 1
         tell(played_after(seconds))
 
-    agent = load_agent(bout.entrant.name, bout.seed)
+    def keep(note: Note) -> None:
+        mistakes.update([note.text] * note.is_mistake)
+
+    agent = load_agent(bout.entrant.name, bout.seed, thinking=bout.thinking, cores=bout.cores)
     listeners = [listen, events.log_event]
     result = asyncio.run(
-        qualify(agent, bout.levels, bout.minutes, bout.seed, variation=bout.variation, listeners=listeners)
+        qualify(
+            agent,
+            bout.levels,
+            bout.minutes,
+            bout.seed,
+            variation=bout.variation,
+            listeners=listeners,
+            on_note=keep,
+        )
     )
     scores = tuple(level.best for level in result.levels)
     return played_after(result.game_seconds)

@@ -19,7 +19,7 @@ from typing import BinaryIO
 import psutil
 import pydantic
 
-from lab.tournament.bouts import CORES_VARIABLE, THINKING_VARIABLE, Bout, Played
+from lab.tournament.bouts import CORES_VARIABLE, Bout, Played
 from world.errors import InputError
 
 # In seconds.
@@ -41,10 +41,8 @@ def play_bout(
     bout: Bout, log: Path, on_progress: Callable[[float], None], home: Path | None = None
 ) -> Played:
     """`on_progress` is called often, and may raise to stop. A `home` is the current and the data folder."""
-    settings = {CORES_VARIABLE: str(bout.cores), THINKING_VARIABLE: bout.thinking}
-    settings |= {"OPENBLAS_NUM_THREADS": "1"} | ({"FOWLPLAY_DATA": str(home / "data")} if home else {})
-    environment = {name: it for name, it in os.environ.items() if name not in settings}
-    environment |= {name: it for name, it in settings.items() if it}
+    environment = os.environ | {CORES_VARIABLE: str(bout.cores), "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {"FOWLPLAY_DATA": str(home / "data")} if home else {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # Files, as a pipe cannot be polled on Windows, and stays open while any grandchild lives.
         order, reports = Path(scratch, "order"), Path(scratch, "reports")

@@ -11,7 +11,7 @@ from arena.level_files import Level
 from arena.match import Rules
 from arena.server import Arena
 from client import attempting, events, watching
-from fowlplay import Agent, BerAgent, Bird, NaiveAgent, Shot, plain_shot, qualify
+from fowlplay import Agent, BerAgent, Bird, Material, NaiveAgent, Shot, plain_shot, qualify
 from learner.ensemble import Ensemble
 from learner.experience import Experience
 from protocol.clock import SkippingClock
@@ -42,7 +42,7 @@ async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_sho
     result, heard = await short_round(Plain(), [lone_pig, lone_pig], safe_shots=safe_shots)
     assert [level.best for level in result.levels] == [WIN, WIN]
     assert 60 <= result.game_seconds < 80
-    assert not heard.of(events.Failed)
+    assert all(it.reason.startswith("time is up") for it in heard.of(events.Failed))
     assert heard.of(events.Shot)[0].safe is safe_shots
     assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
     assert safe_shots or heard.of(events.Cleared)
@@ -264,3 +264,38 @@ async def test_ber_learns_from_each_shot_and_keeps_it_where_asked(lone_pig, tmp_
 
 def test_every_public_name_exists():
     assert all(getattr(fowlplay, name) for name in fowlplay.__all__)
+
+
+async def test_an_agent_ponders_in_waits_and_its_error_does_not_stop_play(lone_pig):
+    waits = []
+
+    class Ponderer(Plain):
+        def ponder(self, wait):
+            waits.append(wait)
+            assert not wait.is_over()
+            if len(waits) == 3:
+                raise ValueError("a slip")
+
+    result, heard = await short_round(Ponderer(), [lone_pig, lone_pig])
+    assert [wait.loading for wait in waits[:4]] == [1, None, 2, None]
+    assert waits[2].standings[0].is_solved
+    assert all(wait.is_over() for wait in waits)
+    assert ["a slip" in it.reason for it in heard.of(events.Failed) if "ponder" in it.reason] == [True]
+    assert result.total == 2 * WIN
+
+
+async def test_the_next_scene_is_read_only_once_a_falling_tower_has_come_to_rest(site):
+    top = 0
+    for _ in range(4):
+        top = site.storey(22, top, "1x8", "1x8", Material.WOOD)
+    site.put("king pig", 55, 0)
+    tower = Level(version=1, name="tower", scene=site.scene([Bird.RED] * 2))
+
+    class Toppler(Agent):
+        def shoot(self, turn):
+            return Shot(0.2)
+
+    _, heard = await short_round(Toppler(), [tower])
+    outcome = heard.of(events.Scored)[0].outcome
+    assert max(it.y for it in outcome.before.blocks) > 15
+    assert all(it.y < 5 for it in outcome.after.blocks)

@@ -53,12 +53,12 @@ def level(tmp_path, lone_pig):
 
 
 def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
-    (result,) = run_json("qualify", "--levels", level, "--minutes", 1, "--seed", 1, "--record", "round")
+    (result,) = run_json("qualify", "--levels", level, "--minutes", 1, "--agent", "ber", "--record", "round")
     assert set(result) == {"total", "levels", "game_seconds"}
     assert set(result["levels"][0]) == {"level", "best", "attempts", "shots"}
     assert result["total"] == result["levels"][0]["best"] > 0
 
-    replayed = run_json("replay", "round", "--out", "drawn")
+    replayed = run_json("replay", "round", "--agent", "ber", "--out", "drawn")
     assert len(replayed) == len(list(tmp_path.glob("round/*.png"))) == len(list(tmp_path.glob("drawn/*.png")))
     assert replayed[0]["shot"] == replayed[0]["recorded"]
     assert set(replayed[0]["shot"]) == {"x", "y", "dx", "dy", "tap_ms"}
@@ -67,6 +67,12 @@ def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
     new_shots = [run_json("train", "--from", "round")[0]["new_shots"] for _ in range(2)]
     assert new_shots[0] > new_shots[1] == 0
     assert {"weights.npz", "physics.json"} <= {path.name for path in Experience().folder.iterdir()}
+
+
+def test_matches_of_the_tree_search_are_stored(run_json):
+    assert run_json("train", "--matches", 1, "--seed", 3)[0]["matches"] == 1
+    (match,) = Experience().matches()
+    assert match.context.game == "angry birds"
 
 
 def test_the_closing_table(run, level):
@@ -84,7 +90,7 @@ def test_see_and_predict(run_json, tmp_path, lone_pig):
     assert (len(playing["pigs"]), playing["tnt"], playing["blocks"]) == (1, [], [])
     assert (won["page"], won["score"], won["pigs"]) == ("won", 45600, [])
 
-    shot = ",".join(map(str, run_json("replay", "a.png")[0]["shot"].values()))
+    shot = ",".join(map(str, run_json("replay", "a.png", "--thinking", 0.05)[0]["shot"].values()))
     rows = ["before,x,y,dx,dy,tap_ms", f"a.png,{shot}", "a.png,187,335,-70,70,0", f"b.png,{shot}"]
     off_the_bird = "a.png,300,335,-213,10,0"
     (tmp_path / "shots.csv").write_text("\n".join([*rows, off_the_bird]))
@@ -112,6 +118,7 @@ def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
         ("qualify --levels nowhere", "nowhere"),
         ("qualify --agent nobody", "nobody"),
         ("qualify --record level.json", "level.json"),
+        ("qualify --thinking 0", "--thinking"),
         ("see", "PATHS"),
         ("see level.json", "not a PNG"),
         ("replay gone.png", "gone.png"),
@@ -137,7 +144,18 @@ def test_replay_names_a_faulty_agents_line(run, tmp_path, lone_pig):
 
 
 def test_a_closed_log_pipe_does_not_end_the_round(level):
-    command = [PROGRAM, "qualify", "--levels", level, "--minutes", "1", "--verbose", "--json"]
+    command = [
+        PROGRAM,
+        "qualify",
+        "--levels",
+        level,
+        "--minutes",
+        "1",
+        "--agent",
+        "naive",
+        "--verbose",
+        "--json",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as round_:
         round_.stderr.close()
         assert json.loads(round_.stdout.read())["total"] > 25000
@@ -165,7 +183,7 @@ def test_play_against_serve(run_json, level):
     ) as server:
         try:
             port = int(server.stderr.readline().split("127.0.0.1:")[1].split(";")[0])
-            (result,) = run_json("play", "--port", port, "--safe-shots")
+            (result,) = run_json("play", "--port", port, "--safe-shots", "--thinking", 0.05)
 
             async def scores_of_next_round():
                 async with await Connection.open(port=port) as connection:
@@ -192,8 +210,9 @@ def test_the_example_agent_wins_and_what_agents_print_stays_out_of_the_json(run_
 
 
 def test_replay_gives_a_legal_shot_for_every_real_picture_with_a_bird_and_a_pig(run_json, real_game):
-    replayed = run_json("replay", real_game / "levels", real_game / "other-levels")
+    replayed = run_json("replay", real_game / "levels", real_game / "other-levels", "--agent", "ber")
     assert len(replayed) == 75
+    replayed += run_json("replay", *sorted(real_game.glob("*levels/*.png"))[::25], "--thinking", 0.01)
     for line in replayed:
         drag = m.Drag(**line["shot"])
         assert drag.is_allowed

@@ -113,13 +113,12 @@ def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival
     assert keeper.kept(replace(bout)) is None
 
 
-def test_cores_and_thinking_are_part_of_our_agents_bouts_only(plan, monkeypatch):
+def test_cores_and_thinking_are_part_of_our_agents_bouts_only(plan):
     def fingerprints(plan):
         return [bout.fingerprint for bout in plan.bouts([Entrant("naive"), Entrant("rival", "java")])]
 
     before, with_cores = fingerprints(plan), fingerprints(replace(plan, cores_each=2))
-    monkeypatch.setenv("FOWLPLAY_THINKING", "3")
-    ours, rivals = zip(before, with_cores, fingerprints(plan), strict=True)
+    ours, rivals = zip(before, with_cores, fingerprints(replace(plan, thinking=3)), strict=True)
     assert (len(set(ours)), len(set(rivals))) == (3, 1)
 
 

@@ -1,6 +1,6 @@
 // One shot: what was seen, why the agent shot there, and what came of it.
 
-const MEASURES = { final_score: "the level's expected final score", expected_points: "expected points" };
+const MEASURES = { gain: "the expected gain on our best score", expected_points: "expected points" };
 
 let shown = null;
 let picked = null;
@@ -45,12 +45,11 @@ function outcome({ attempt, place, fired, before, after, trail, points: earned, 
   const left = (seen, isPig) => seen.scene.bodies.filter((body) => (body.material === "pig") === isPig).length;
   const change = (name, isPig) => paragraph(`${name} ${left(before, isPig)} → ${left(after, isPig)}`);
   const ending = attempt.won ? `Won with ${points(attempt.score || null)}` : "Not won";
-  const foreseen = fired?.final_score == null ? "" : `; it expected ${points(fired.final_score)}`;
   return [
     paragraph(earned == null ? "Its points could not be read." : `${points(earned)} points`, "reason"),
     expected != null && paragraph(`Predicted ${points(expected)}${earned == null ? "" : ` (${gap < 0 ? "−" : "+"}${points(Math.abs(gap))})`}`),
     before?.scene && after?.scene && [change("Pigs", true), change("Blocks", false)],
-    attempt.won != null && paragraph(`${ending}${place + 1 < attempt.steps.length ? " in the end" : ""}${foreseen}.`),
+    attempt.won != null && paragraph(`${ending}${place + 1 < attempt.steps.length ? " in the end" : ""}.`),
     trail && !trail.dots.length && paragraph("No trail was seen.", "faint"),
   ];
 }
@@ -81,7 +80,7 @@ function listOptions() {
   const columns = [
     ["#", (it) => it.rank ?? "–"],
     [has("kind") ? "Target" : "Meets", (it) => it.kind ?? (it.meets && has("kind") ? `(${it.meets})` : it.meets) ?? "–"],
-    decision?.measure === "final_score" && ["Final", (it) => points(it.final_score)],
+    decision?.measure === "gain" && ["Gain", (it) => points(it.gain)],
     ["Points", (it) => points(it.expected_points)],
     options.some((it) => it.clear_chance != null) && ["Clears", (it) => percent(it.clear_chance)],
     ["Angle", degrees],

@@ -27,7 +27,9 @@ def test_the_page_tells_why_for_each_kind_of_agent(run, recording, tab, tmp_path
     assert not tab.count("#stage .body")
 
     tab.press("ArrowRight")
-    assert "best of 3 options by the level's expected final score, 31,000 against 20,000" in tab.text("#why")
+    assert "best of 3 options by the expected gain on our best score, 31,000 against 20,000" in tab.text(
+        "#why"
+    )
     assert tab.text("#why").startswith("</script><img")
     assert "75%" in tab.text("#options .picked")
     assert "a hiccup" in tab.text("#outcome")

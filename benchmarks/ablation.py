@@ -1,0 +1,108 @@
+"""What each part of the search agent adds, and what thinking buys, in rounds without pixels.
+
+python -m benchmarks.ablation --levels competition [--only NAME]... [--out FILE]
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Annotated
+
+import typer
+
+from arena.level_files import load_levels
+from client.agent import Agent, most_promising_level
+from client.agents.ber import BerAgent
+from client.agents.search.agent import SearchAgent
+from lab.dry_runs import DryRun
+from lab.workers import Mapper
+from planner.fitted_aim import FittedAim
+from planner.search.settings import Modules
+
+THINKING = 1.0
+LEVELS_A_ROUND, MINUTES_A_LEVEL = 4, 30 / 8
+BASELINE = "search"
+
+
+class OneShotDeep(SearchAgent):
+    def modules_for(self, opening):
+        return None
+
+
+class BaseModules(SearchAgent):
+    def modules_for(self, opening):
+        return Modules()
+
+
+class PlainLevelChoice(SearchAgent):
+    def next_level(self, standings, seconds_left):
+        return most_promising_level(standings)
+
+    def gives_up(self, turn):
+        return False
+
+
+class NoLearning(SearchAgent):
+    def learn(self, outcome):
+        pass
+
+
+@dataclass(frozen=True)
+class Variant:
+    agent: Callable[..., Agent] = SearchAgent
+    thinking: float = THINKING
+    cores: int = 1
+
+
+def no_search(thinking, cores, seed):
+    return BerAgent(aim=FittedAim)
+
+
+VARIANTS = {
+    BASELINE: Variant(),
+    "no search": Variant(no_search),
+    "one shot deep": Variant(OneShotDeep),
+    "fixed modules": Variant(BaseModules),
+    "plain level choice": Variant(PlainLevelChoice),
+    "no learning": Variant(NoLearning),
+    **{
+        f"{thinking:g} s on {cores}": Variant(thinking=thinking, cores=cores)
+        for thinking, cores in ((0.25, 1), (0.25, 2), (1, 2))
+    },
+}
+
+
+def play(task):
+    variant, scenes, seed = task
+    agent = variant.agent(variant.thinking, 0, seed)
+    return DryRun(agent, scenes, seed, variant.cores).play_round(MINUTES_A_LEVEL * len(scenes)).scores
+
+
+def main(
+    levels: str = "competition",
+    only: Annotated[list[str] | None, typer.Option(help=f"Of: {', '.join(VARIANTS)}.")] = None,
+    seed: int = 1,
+    out: Annotated[Path | None, typer.Option(help="Keeps the scores, and reuses those kept.")] = None,
+) -> None:
+    scenes = [level.scene for level in load_levels(levels)]
+    rounds = [(scenes[at : at + LEVELS_A_ROUND], seed + at) for at in range(0, len(scenes), LEVELS_A_ROUND)]
+    scores = json.loads(out.read_text()) if out and out.exists() else {}
+    with Mapper() as mapper:
+        for name in only or VARIANTS:
+            if name not in scores:
+                played = mapper(play, [(VARIANTS[name], *round_) for round_ in rounds], are_long=True)
+                scores[name] = [score for round_ in played for score in round_]
+                if out:
+                    out.write_text(json.dumps(scores))
+            own = scores[name]
+            line = f"{name:20} {fmean(own):7,.0f} a level, {sum(map(bool, own))} of {len(own)} cleared"
+            if name != BASELINE and BASELINE in scores:
+                leads = [one - other for one, other in zip(own, scores[BASELINE], strict=True)]
+                line += f", {fmean(leads):+,.0f} ± {stdev(leads) / len(leads) ** 0.5:,.0f}"
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""The default agent, which simulates shots and plans whole attempts."""

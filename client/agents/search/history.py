@@ -1,0 +1,76 @@
+"""What earlier attempts at a level say about a position."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from client.agent import Attempt, Outcome
+from client.agents.search.jobs import Question
+from client.agents.search.race import Precedent
+from learner.outlook import Prospect, shipped_outlook
+from learner.stakes import Sequel, Stakes, learnt_stakes
+from planner.positions import Position
+from world.constants import POINTS_PER_PIG
+from world.flight import Shot
+from world.scene import Scene
+
+_SAME_PLACE = 1.0
+_SAME_COUNT, _SAME_SHARE = 2, 0.12
+"""Vision may split or fuse a few blocks."""
+_ENDING = 0.25
+
+
+def is_alike(one: Scene, other: Scene) -> bool:
+    return (
+        (one.birds, len(one.pigs)) == (other.birds, len(other.pigs))
+        and abs(len(one.bodies) - len(other.bodies)) <= max(_SAME_COUNT, _SAME_SHARE * len(one.bodies))
+        and all(
+            any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs)
+            for pig in one.pigs
+        )
+    )
+
+
+def stakes_after(attempts: Sequence[Attempt], best: int) -> Stakes:
+    sequels = [
+        Sequel(prospect, len(attempt.shots) - number, attempt.won, wreckage_of(outcome))
+        for attempt in attempts
+        for number, outcome in enumerate(attempt.shots)
+        if (prospect := shipped_outlook().prospect(Position(outcome.before))).odds
+    ]
+    return learnt_stakes(best, sequels)
+
+
+def wreckage_of(outcome: Outcome) -> int | None:
+    """Its points other than those for pigs. A shot that ended the attempt shows no scene to count them in."""
+    if outcome.after is None or outcome.points is None:
+        return None
+    return outcome.points - POINTS_PER_PIG * (len(outcome.before.pigs) - len(outcome.after.pigs))
+
+
+def precedents(question: Question, attempts: Sequence[Attempt]) -> list[Precedent]:
+    """Each is worth mostly what the position that it left would be worth now, and partly how that ended."""
+    found, gain = [], question.stakes.gain
+    for attempt, number in _shots_from(question.scene, attempts):
+        outcome = attempt.shots[number]
+        is_last, before = outcome is attempt.shots[-1], sum(it.points or 0 for it in attempt.shots[:number])
+        final_score = question.points + attempt.score - before
+        worth = gain(Prospect(final_score, pigs=0, birds=0)).points if attempt.won else 0
+        if outcome.after and outcome.after.pigs and outcome.points is not None:
+            left = shipped_outlook().prospect(Position(outcome.after, question.points + outcome.points))
+            worth = _ENDING * worth + (1 - _ENDING) * gain(left).points
+        if attempt.score or not attempt.won:
+            found.append(Precedent(outcome.shot, worth, attempt.won, is_last and not attempt.won))
+    return found
+
+
+def what_worked(scene: Scene, attempts: Sequence[Attempt]) -> list[Shot]:
+    """This bird's shots in the best attempts."""
+    ranked = sorted(attempts, key=lambda it: -it.score)[:8]
+    return [it.shot for attempt in ranked for it in attempt.shots if it.before.birds == scene.birds]
+
+
+def _shots_from(scene: Scene, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, int]]:
+    for attempt in attempts:
+        for number, outcome in enumerate(attempt.shots):
+            if is_alike(scene, outcome.before):
+                yield attempt, number

@@ -1,0 +1,140 @@
+"""The simulations that workers run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from learner.beliefs import Beliefs, effects, guessed_physics
+from learner.outlook import Prospect, shipped_outlook
+from learner.stakes import Stakes
+from planner.positions import Position, ShotModel
+from planner.search.budget import Budget
+from planner.search.player import Player
+from planner.search.settings import Modules, Tuning
+from world.camera import Floats
+from world.constants import Physics
+from world.flight import Shot
+from world.scene import Scene
+from world.tuning import with_constants
+
+_OUTCOMES, _JOBS_IN_A_TREE, _CHECKS = 3, 3, 5
+
+_TUNING = Tuning(simulation_steps=0, action_widening=0.8, outcome_widening=0.7, most_retries=2)
+_EXPLORATION = 0.1
+"""UCT's Cp, as a share of the position's worth."""
+_GREATEST_RATIO = 3.0
+_GUESSES = 24
+
+Constants = tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Which shot gains most from here?"""
+
+    scene: Scene
+    points: int
+    stakes: Stakes
+    constants: Constants
+    beliefs: Beliefs
+    modules: Modules | None
+
+    def worth(self, position: Position, sees_shelter: bool = True) -> float:
+        return self.stakes.gain(shipped_outlook().prospect(position, sees_shelter)).points
+
+
+def rollouts_in_a_job(scene: Scene) -> int:
+    """So that a job is brief on a level of any size."""
+    return max(1, min(16, 600 // len(scene.bodies)))
+
+
+def tree_steps(scene: Scene) -> int:
+    return _JOBS_IN_A_TREE * rollouts_in_a_job(scene)
+
+
+def rollouts_in_a_plan(scene: Scene) -> int:
+    return _OUTCOMES + tree_steps(scene) + _CHECKS
+
+
+class Sample(NamedTuple):
+    prospect: Prospect
+    points: int
+
+
+class Lookahead(NamedTuple):
+    ratio: float
+    """What the plan for the next birds gains, over what the outlook promised."""
+    follow_up: Shot
+    gain: float
+
+
+def try_shots(question: Question, shots: Sequence[Shot], seed: int) -> list[Sample]:
+    model, start, chance = _set_up(question, seed)
+    ends = (model.step(start, shot, chance) for shot in shots)
+    return [Sample(shipped_outlook().prospect(end), end.points - start.points) for end in ends]
+
+
+def look_ahead(question: Question, shot: Shot, follow_ups: Sequence[Shot], seed: int) -> Lookahead | None:
+    """Plans the other birds from one outcome of the shot. None if nothing is left to plan for.
+
+    `follow_ups` did well after other outcomes, and are tried first.
+    """
+    model, start, chance = _set_up(question, seed)
+    ends = [end for _ in range(_OUTCOMES) if not (end := model.step(start, shot, chance)).is_over]
+    promises = [question.worth(end) for end in ends]
+    if sum(promises) < 1:
+        return None
+    # A poor outcome would be given up, so the good ones matter.
+    ((end, promise),) = chance.choices(list(zip(ends, promises, strict=True)), promises)
+    follow_up = plan(question, replace(end, hints=follow_ups), seed)
+    # With new luck, since the tree's own mean flatters its choice.
+    gain = fmean(question.worth(model.step(end, follow_up, chance)) for _ in range(_CHECKS))
+    return Lookahead(min(_GREATEST_RATIO, gain / promise), follow_up, gain)
+
+
+def plan(question: Question, position: Position, seed: int) -> Shot:
+    """The first shot of what Meta MCTS plans for the birds that are left."""
+    player = Player(
+        _model(question.constants, question.beliefs),
+        partial(question.worth, sees_shelter=False),
+        question.modules or Modules(),
+        heuristics={"exposed pigs": question.worth},
+        tuning=replace(_TUNING, exploration=_EXPLORATION * question.worth(position)),
+        seed=seed,
+    )
+    return player.act(position, Budget(steps=tree_steps(question.scene)))
+
+
+def try_guesses(
+    question: Question, shot: Shot, guesses: Sequence[Sequence[float]], seed: int
+) -> list[Floats | None]:
+    """What the shot does under each guess at the constants.
+
+    None if it wins: the won page hides what a real win broke, and the comparison must be fair.
+    """
+    start, chance = _position(question.scene, 0), Random(seed)
+    models = (ShotModel([it]) for it in guessed_physics(_physics(question.constants), guesses))
+    ends = (model.step(start, shot, chance) for model in models)
+    return [effects(start.scene, end.scene, end.points) if end.scene.pigs else None for end in ends]
+
+
+def _set_up(question: Question, seed: int) -> tuple[ShotModel, Position, Random]:
+    model = _model(question.constants, question.beliefs)
+    return model, _position(question.scene, question.points), Random(seed)
+
+
+@lru_cache(maxsize=32)
+def _model(constants: Constants, beliefs: Beliefs) -> ShotModel:
+    chance = Random(hash(beliefs))
+    return ShotModel(guessed_physics(_physics(constants), [beliefs.guess(chance) for _ in range(_GUESSES)]))
+
+
+def _physics(constants: Constants) -> Physics:
+    return with_constants(Physics(), dict(constants))
+
+
+_position = lru_cache(maxsize=32)(Position)
+"""Kept, since each holds its layout for the engine."""

@@ -1,0 +1,113 @@
+"""The search of one position: which simulations to run next, and what they have shown."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import partial
+from random import Random
+
+from client.agents.search import jobs
+from client.agents.search.crew import Job
+from client.agents.search.jobs import Lookahead, Question
+from client.agents.search.race import Precedent, Race, Runner
+from planner.sweep import Sweep
+from world.constants import Flight
+from world.flight import Shot
+
+_FIRST_SWEEP = 48
+_NEW_SHARE, _NEAR_SHARE = 0.35, 0.2
+_FINALISTS = 6
+_LAST_RIVALS, _PROOF = 2, 12
+_OWN_PLANS, _SHARED_PLANS = 10, 4
+_ROLLOUTS_BEFORE_PLANS = 600
+_PLANNING_SHARE = 0.4
+"""Of the rollouts after those."""
+
+
+class Study:
+    def __init__(self, question: Question, flight: Flight, hints: Iterable[Shot], chance: Random) -> None:
+        """`hints` are tried first."""
+        self.question, self.race = question, Race(question.stakes)
+        self.rollouts = 0
+        self._planning_rollouts = 0
+        self._job_size = jobs.rollouts_in_a_job(question.scene)
+        self._plan_size = jobs.rollouts_in_a_plan(question.scene)
+        self._chance = chance
+        self._can_plan = question.modules is not None and len(question.scene.birds) > 1
+        self._sweep = Sweep(question.scene, flight)
+        self._new = itertools.chain(dict.fromkeys(hints), self._sweep.shots(chance))
+
+    @property
+    def thinks_ahead(self) -> bool:
+        return self._can_plan and bool(self.question.modules and self.question.modules.preinitialise)
+
+    def renew(self, question: Question, precedents: Sequence[Precedent]) -> None:
+        """For the same position. A new score to beat calls for other shots, so the work counts for less."""
+        if question.stakes.best != self.question.stakes.best:
+            self.rollouts, self._planning_rollouts = min(self.rollouts // 2, _ROLLOUTS_BEFORE_PLANS), 0
+        self.question = question
+        self.race.revalue(question.stakes, precedents)
+
+    def forget_most(self) -> None:
+        """For when its rollouts were made with constants that are now known to be wrong."""
+        self.rollouts, self._planning_rollouts = self.rollouts // 2, self._planning_rollouts // 2
+        self.race.forget_most()
+
+    def follow_ups(self, runner: Runner) -> list[Shot]:
+        """For the next bird, best first: those that were found after this shot, and then after others."""
+        others = (it for other in self.race.leaders(_FINALISTS) for it in other.lookaheads)
+        plans = (*sorted(runner.lookaheads, key=_loss)[:_OWN_PLANS], *sorted(others, key=_loss))
+        return list(dict.fromkeys(it.follow_up for it in plans))
+
+    def next_job(self) -> Job:
+        planning_due = _PLANNING_SHARE * (self.rollouts - _ROLLOUTS_BEFORE_PLANS)
+        if self._can_plan and self._planning_rollouts < planning_due:
+            finalists = [it for it in self.race.leaders(_FINALISTS) if it.unfinished > it.total / 5]
+            if finalists:
+                return self.plan_after(min(finalists, key=lambda it: it.lookaheads_asked))
+        return self._try(self._next_shots(self._job_size))
+
+    def last_job(self) -> Job | None:
+        """Until the leader has shown that its lead is more than luck."""
+        leaders = self.race.leaders(_LAST_RIVALS)
+        if self.rollouts < _FIRST_SWEEP or (not leaders and self.race.has_all_answers):
+            return self.next_job()
+        if not leaders or leaders[0].asked >= _PROOF:
+            return None
+        unproven = itertools.cycle(it.shot for it in leaders if it.asked < _PROOF)
+        return self._try(list(itertools.islice(unproven, min(_PROOF // 2, self._job_size))))
+
+    @property
+    def gain(self) -> float | None:
+        """Of the best shot so far."""
+        return next(map(self.race.gain, self.race.leaders(1)), None)
+
+    def _try(self, shots: Sequence[Shot]) -> Job:
+        self.rollouts += len(shots)
+        work = partial(jobs.try_shots, self.question, shots, self._chance.getrandbits(32))
+        return Job(work, partial(self.race.take, [self.race.ask(shot) for shot in shots]), len(shots))
+
+    def plan_after(self, runner: Runner) -> Job:
+        runner.lookaheads_asked += 1
+        self.rollouts += self._plan_size
+        self._planning_rollouts += self._plan_size
+        follow_ups = self.follow_ups(runner)[:_SHARED_PLANS]
+        work = partial(jobs.look_ahead, self.question, runner.shot, follow_ups, self._chance.getrandbits(32))
+        return Job(work, partial(self.race.take_lookahead, runner), self._plan_size)
+
+    def _next_shots(self, count: int) -> Sequence[Shot]:
+        leaders = self.race.leaders(_FINALISTS) if self.rollouts >= _FIRST_SWEEP else []
+        draws = [self._chance.random() if leaders else 0 for _ in range(count)]
+        hopefuls = itertools.cycle(self.race.hopefuls(count // 3 + 1) or leaders)
+
+        def shot_for(draw: float) -> Shot:
+            if draw < _NEW_SHARE:
+                return next(self._new)
+            if draw < _NEW_SHARE + _NEAR_SHARE:
+                return self._sweep.near(self._chance.choice(leaders).shot, self._chance)
+            return next(hopefuls).shot
+
+        return [shot_for(draw) for draw in draws]
+
+
+def _loss(plan: Lookahead) -> float:
+    return -plan.gain
