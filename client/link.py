@@ -33,6 +33,8 @@ class Link:
         self._clock, self._time, self._emit = clock, time, emit
         self._connection: Connection | None = None
         self._has_joined = self._is_admitted = self._is_in_step = False
+        self.has_stalled = False
+        """Whether the server was silent for too long during the latest `ask`, however that ended."""
 
     @property
     def is_admitted(self) -> bool:
@@ -81,6 +83,7 @@ class Link:
 
     async def ask(self, request: m.Request[m.Reply]) -> m.Reply:
         """A question is repeated until it is answered. A command is sent once, and then taken as done."""
+        self.has_stalled = False
         if self._connection is None:
             raise PeerGone("not connected")
         asked, has_heard_time_up = self._clock.now(), False
@@ -100,7 +103,7 @@ class Link:
                 self._emit(Failed(str(error), is_alarm=tries >= _MOST_TRIES))
                 await self._clock.sleep(min(tries, _USUAL_PATIENCE))
             except Stalled:
-                self._report_stall(request, asked)
+                self._note_stall(request, asked)
             else:
                 self._is_admitted = self._is_in_step = True
                 return reply
@@ -123,7 +126,7 @@ class Link:
                     raise TimeUp("time is up") from error
                 if isinstance(error, PeerGone):
                     raise
-                self._report_stall(request, asked)
+                self._note_stall(request, asked)
 
     def _patience_for(self, request: m.Request[Any]) -> float:
         if isinstance(request, m.Shoot):
@@ -131,7 +134,8 @@ class Link:
         is_quick = self._is_admitted and not isinstance(request, m.LoadLevel | m.Restart)
         return _USUAL_PATIENCE if is_quick else _REPORT_EVERY
 
-    def _report_stall(self, request: m.Request[Any], asked: float) -> None:
+    def _note_stall(self, request: m.Request[Any], asked: float) -> None:
+        self.has_stalled = True
         seconds = self._clock.now() - asked
         if not self._is_admitted:
             self._emit(Failed(f"waiting, for {seconds:.0f} s now, for the operator to press Start or Recon"))

@@ -19,7 +19,6 @@ from protocol.errors import PeerGone, ProtocolError, TimeUp
 from world.constants import POINTS_PER_PIG
 
 _LOADS = 3
-_HUNG_LOAD = 20.0
 _NOT_PLAYED = Attempt((), won=False, score=0)
 _WATCHDOG = 120.0
 """Seconds of play without a shot that raise an alarm."""
@@ -89,7 +88,7 @@ class Round:
                 await self._play_a_level()
         except PeerGone as error:
             self._link.close()
-            self._end_attempt(self._shooter.abandon())
+            self._end_cut_off_attempt(self._shooter.abandon())
             self._pending = None
             self._emit(events.Failed(f"{error}; connecting again"))
             await self._clock.sleep(1)
@@ -142,19 +141,22 @@ class Round:
         except Exception as error:  # leaving the server would wipe our scores
             self._emit(events.Failed(f"the attempt broke off: {error!r}", error))
             attempt = await self._shooter.finish()
-        self._end_attempt(attempt, counts_if_empty=True)
+        self._end_attempt(level, attempt)
         if (idle := self._clock.now() - self._last_shot) > _WATCHDOG:
             self._emit(events.Failed(f"no shot for {idle:.0f} s; look at the game's window", is_alarm=True))
 
-    def _end_attempt(self, attempt: Attempt, counts_if_empty: bool = False) -> None:
+    def _end_attempt(self, level: int, attempt: Attempt) -> None:
+        self._level = None
+        self._ledger.add(level, attempt)
+        if attempt.won:
+            self._pending = level, attempt.score or POINTS_PER_PIG
+        self._emit(events.Ended(level, attempt))
+
+    def _end_cut_off_attempt(self, attempt: Attempt) -> None:
         """One that was cut off before its first shot says nothing about the level."""
-        if level := self._level:
-            self._level = None
-            if not (attempt.shots or attempt.won or counts_if_empty):
-                return
-            self._ledger.add(level, attempt)
-            self._pending = (level, attempt.score or POINTS_PER_PIG) if attempt.won else self._pending
-            self._emit(events.Ended(level, attempt))
+        level, self._level = self._level, None
+        if level and (attempt.shots or attempt.won):
+            self._end_attempt(level, attempt)
 
     async def _choose_level(self, standings: Sequence[Standing]) -> int:
         seconds_left = max(0, self._time.left)
@@ -181,15 +183,14 @@ class Round:
         return self._counter == level
 
     async def _send_load(self, level: int) -> None:
-        sent = self._clock.now()
         try:
             await self._link.ask(m.LoadLevel(level))
         except PeerGone:
-            if self._clock.now() - sent > _HUNG_LOAD:  # it may be locked, so the others should come first
+            if self._link.has_stalled:  # it may be locked, so the others should come first
                 self._ledger.add(level, _NOT_PLAYED)
             raise
         except TimeUp:
-            if self._clock.now() - sent > _HUNG_LOAD:  # it was taken in time, and only its answer is late
+            if self._link.has_stalled:  # it was taken in time, and only its answer is late
                 self._count_pending()
             raise
 
@@ -199,7 +200,7 @@ class Round:
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:
-            self._end_attempt(await self._shooter.finish())
+            self._end_cut_off_attempt(await self._shooter.finish())
             if await self._link.ask(m.State()) is m.GameState.WON:
                 await self._load(await self._link.ask(m.CurrentLevel()))
             await self._read_scores()
