@@ -45,7 +45,7 @@ def count_matches(scene, labels):
 def report_labels(data, folder):
     totals = np.zeros(3, int)
     for path in sorted(folder.glob("*.json")):
-        labelled = json.loads(path.read_text())
+        labelled = json.loads(path.read_text("utf-8"))
         right, seen = count_matches(scene_of(data / labelled["picture"]), labelled["blocks"])
         print(f"{labelled['picture']}: {right} of {len(labelled['blocks'])} found, {seen - right} invented")
         totals += right, seen - right, len(labelled["blocks"])
@@ -54,7 +54,7 @@ def report_labels(data, folder):
 
 
 def report_tnt(data):
-    labels = json.loads((data / "labels.json").read_text())
+    labels = json.loads((data / "labels.json").read_text("utf-8"))
     right = sum(len(scene_of(data / name).tnt) == label["tnt"] for name, label in labels.items())
     print(f"TNT count exact: {right} of {len(labels)}")
 
@@ -73,7 +73,7 @@ def trail_misses(unknowns, shots):
 
 
 def report_zoom(data):
-    with (data / "shots.csv").open(newline="") as file:
+    with (data / "shots.csv").open(newline="", encoding="utf-8") as file:
         rows = {row["after"]: row for row in csv.DictReader(file)}
     zooms = defaultdict(list)
     for path in [*find_pictures([data / "levels"]), *(data / name for name in list(rows)[::4])]:
@@ -85,7 +85,7 @@ def report_zoom(data):
     )
 
     flights = defaultdict(list)
-    for name, dots in json.loads((data / "trails.json").read_text()).items():
+    for name, dots in json.loads((data / "trails.json").read_text("utf-8")).items():
         x, y, dx, dy = (int(rows[name][key]) for key in ("x", "y", "dx", "dy"))
         if (angle := math.atan2(dy, -dx)) < STEEPEST_SHOT:
             flights[rows[name]["before"]].append((x, y, angle, np.array(dots)))

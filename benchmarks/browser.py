@@ -53,8 +53,8 @@ def open_tab(program):
         browser = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
             note = Path(profile, "DevToolsActivePort")
-            eventually(lambda: note.exists() and len(note.read_text().split()) == 2)
-            port, path = note.read_text().split()
+            eventually(lambda: note.exists() and len(note.read_text("utf-8").split()) == 2)
+            port, path = note.read_text("utf-8").split()
             with connect(
                 f"ws://127.0.0.1:{port}{path}", max_size=None, proxy=None, close_timeout=0
             ) as socket:

@@ -86,7 +86,8 @@ def main():
     parser.add_argument("--local-shots", type=int, default=0, help="for ber, before the real ones")
     options = parser.parse_args()
     table = options.shared / "real-game/shots.csv"
-    levels = dict(enumerate((int(row["level"]) for row in csv.DictReader(table.read_text().splitlines())), 1))
+    rows = csv.DictReader(table.read_text("utf-8").splitlines())
+    levels = {number: int(row["level"]) for number, row in enumerate(rows, 1)}
     simulation, ber = {}, {}
     with Mapper() as mapper, tempfile.TemporaryDirectory() as scratch:
         seen = enumerate(see_shots(read_shots(table), mapper, with_after=True), 1)

@@ -74,7 +74,7 @@ def report_pages(data, shots):
 
 
 def report_birds_and_slings(data, shots):
-    labels = json.loads((data / "labels.json").read_text())
+    labels = json.loads((data / "labels.json").read_text("utf-8"))
     scenes = {name: see(load_picture(data / name)).scene for name in labels}
     tally("birds, labelled", [list(scenes[name].birds) == label["birds"] for name, label in labels.items()])
     tally("pigs, labelled", [len(scenes[name].pigs) == label["pigs"] for name, label in labels.items()])
@@ -94,7 +94,7 @@ def report_birds_and_slings(data, shots):
 
 def report_trails(data):
     found, misses = [], []
-    for name, recorded in json.loads((data / "trails.json").read_text()).items():
+    for name, recorded in json.loads((data / "trails.json").read_text("utf-8")).items():
         dots = [
             dot for dot in see(load_picture(data / name)).trail if recorded[0][0] <= dot[0] <= recorded[-1][0]
         ]
@@ -110,7 +110,7 @@ def report_trails(data):
 
 
 def main(data):
-    with (data / "shots.csv").open(newline="") as file:
+    with (data / "shots.csv").open(newline="", encoding="utf-8") as file:
         shots = list(csv.DictReader(file))
     cv2.setNumThreads(1)
     with threadpool_limits(1):

@@ -5,7 +5,6 @@ tables and the variables are both brought to such names.
 """
 
 import functools
-import json
 import os
 import re
 import sys
@@ -183,10 +182,9 @@ def _read_toml(path: Path) -> dict[str, object]:
     if len(content) > _MOST_BYTES:
         raise InputError(f"{path}: over 1 MB, which is too large for a file of settings")
     try:
-        # By its byte order mark, as Notepad and PowerShell write one.
-        return tomllib.loads(content.decode(json.detect_encoding(content)))
+        return tomllib.loads(content.decode("utf-8-sig"))  # Windows may write a byte order mark
     except UnicodeError:
-        raise InputError(f"{path}: save this file as UTF-8") from None
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         advice = "put text in straight quotes, and a Windows path in single ones"
         raise InputError(f"{path}: not TOML: {error}; {advice}") from None

@@ -69,7 +69,7 @@ def test_a_file_that_merely_lies_in_the_folder_is_not_read(options):
     assert "planted" not in options("play")["agent"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_file_as_windows_saves_it(options, encoding):
     given = options("play", "[Play]\r\nTeam = '7'\r\nrecord = 'C:\\Zoë'".encode(encoding))
     assert (given["team"], str(given["record"])) == (7, "C:\\Zoë")
@@ -91,6 +91,7 @@ def test_a_file_as_windows_saves_it(options, encoding):
         ('record = "C:\\temp"', "single quotes"),
         ("\nhost = secret", "line 2"),
         ("# é".encode("cp1252"), "UTF-8"),
+        ("team = 7".encode("utf-16"), "UTF-8"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_key_but_not_the_value(options, toml, cause):
