@@ -12,7 +12,7 @@ from numpy.random import Generator
 from arena.art import draw_play
 from arena.art.birds import draw_bird
 from lab.fit_structure.piles import Placed, pile
-from lab.fit_structure.samples import read_picture, real_samples
+from lab.fit_structure.samples import cached_picture, real_samples
 from lab.fit_structure.sprites import Sprite, depth_map, painted, painted_prop, placement
 from vision.structure.colours import Colours
 from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values
@@ -49,10 +49,10 @@ class Teacher:
         """`variety` is about how many sprites are painted of a form in a material."""
         self._random = random
         self._backdrops = [
-            read_picture(recordings / f"levels/{name}.png")[:384, left : left + _WIDTH]
+            cached_picture(recordings / f"levels/{name}.png")[:384, left : left + _WIDTH]
             for name, left in _BACKDROPS
         ]
-        self._earth = read_picture(recordings / _EARTH[0])[_EARTH[1:]]
+        self._earth = cached_picture(recordings / _EARTH[0])[_EARTH[1:]]
         self._painted = {
             (form, material): [
                 painted(_FORMS[form], material, random) for _ in range(round(variety * (1 + share)))
@@ -107,7 +107,7 @@ class Teacher:
         top = int(np.clip(-middle.y * zoom - random.uniform(20, _HEIGHT - 20), 0, 384 - _HEIGHT))
         camera = Camera(zoom, -left, -top)
         placed = [(sample.sprite, sample.body) for sample in self._samples if sample.path == path]
-        picture = read_picture(path)[top : top + _HEIGHT, left : left + _WIDTH]
+        picture = cached_picture(path)[top : top + _HEIGHT, left : left + _WIDTH]
         is_sky = (picture[..., 0] > 190) & (picture[..., 2] > 240)
         known = cv2.erode(is_sky.astype(np.float32), np.ones((5, 5)))
         for sprite, body in placed:

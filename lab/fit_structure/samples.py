@@ -8,13 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from lab.fit_structure.sprites import Sprite, cut_out
+from vision.pictures import load_picture
 from vision.structure.network import Kind
 from vision.structure.zoom import zoom_from_ground
-from world.camera import GROUND_ROW, Picture
+from world.camera import GROUND_ROW
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.scene import Body, Material, Shape
@@ -31,12 +29,7 @@ class Sample(NamedTuple):
     """In metres from the picture's top left pixel."""
 
 
-@cache
-def read_picture(path: Path) -> Picture:
-    picture = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB) if path.is_file() else None
-    if picture is None:
-        raise InputError(f"{path} is not a picture: give the folder of the real game's recordings")
-    return np.asarray(picture, np.uint8)
+cached_picture = cache(load_picture)
 
 
 def real_samples(recordings: Path) -> Iterator[Sample]:
@@ -46,13 +39,13 @@ def real_samples(recordings: Path) -> Iterator[Sample]:
             path, place = recordings / row["picture"], (float(row["x"]), float(row["y"]))
             zoom, kind = _zoom(path), Kind[row["kind"].upper()]
             body = replace(_body(row, kind, zoom), angle=math.radians(float(row["angle"])))
-            sprite = cut_out(read_picture(path), kind, body, place, zoom)
+            sprite = cut_out(cached_picture(path), kind, body, place, zoom)
             yield Sample(path, zoom, sprite, replace(body, x=place[0] / zoom, y=-place[1] / zoom))
 
 
 @cache
 def _zoom(path: Path) -> float:
-    zoom = zoom_from_ground(read_picture(path), GROUND_ROW, guess=11.0, tolerance=0.2)
+    zoom = zoom_from_ground(cached_picture(path), GROUND_ROW, guess=11.0, tolerance=0.2)
     if zoom is None:
         raise InputError(f"{path} does not show the real game's ground")
     return zoom
