@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from client.agent import Agent
+from client.defaults import LOOPBACK, RECORD_MEGABYTES
 from client.events import Failed, Listener, broadcast
 from client.journal import Journal
-from client.recording import DEFAULT_MEGABYTES, Recorder
+from client.recording import Recorder
 from client.result import Result
 from client.round import Round
 from learner.experience import Experience
@@ -18,12 +19,12 @@ from world.errors import InputError
 
 async def play(
     agent: Agent,
-    host: str = "127.0.0.1",
+    host: str = LOOPBACK,
     port: int = PORT,
     team: int = DEFAULT_TEAM,
     *,
     record: Path | None = None,
-    record_megabytes: float = DEFAULT_MEGABYTES,
+    record_megabytes: float = RECORD_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
     resume: bool = True,

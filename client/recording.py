@@ -9,12 +9,12 @@ from typing import IO, Self
 
 import structlog
 
+from client.defaults import RECORD_MEGABYTES
 from client.events import Event, Facts, Saw
 from client.transcript import VERSION, transcribe
 from vision.pictures import save_picture
 
 SUFFIX = ".jsonl"
-DEFAULT_MEGABYTES = 2000
 
 _LARGEST_EVENT = 1_300_000
 """A screenshot that does not compress at all, and its line."""
@@ -26,7 +26,7 @@ class Recorder:
     When the folder reaches its cap or the disk is full, the recording ends and play goes on.
     """
 
-    def __init__(self, folder: Path, megabytes: float = DEFAULT_MEGABYTES) -> None:
+    def __init__(self, folder: Path, megabytes: float = RECORD_MEGABYTES) -> None:
         self._folder, self._megabytes = folder, megabytes
         self._file: IO[bytes] | None = None
         self._pictures = 0

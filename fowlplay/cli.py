@@ -12,13 +12,12 @@ import typer
 from typer import Argument, Option
 from typer.main import get_group
 
+from client.defaults import LOOPBACK, RECORD_MEGABYTES
 from fowlplay import cli_levels, cli_rounds
 from fowlplay.options import (
     DEFAULT_AGENT,
     DEFAULT_LEVELS,
     LOCAL_THINKING,
-    LOOPBACK,
-    RECORD_MB,
     AgentName,
     Aim,
     AsJson,
@@ -32,6 +31,7 @@ from fowlplay.options import (
     Variation,
 )
 from fowlplay.settings import Settings
+from lab.defaults import LOCAL_SHOTS, PATIENCE
 from protocol.errors import ProtocolError
 from protocol.messages import PORT
 from world.errors import InputError
@@ -55,7 +55,7 @@ _Cluster = Annotated[
 def doctor(
     agent: AgentName = DEFAULT_AGENT,
     record: Annotated[Path | None, Option(help="Also check the room for a recording there.")] = None,
-    record_mb: RecordCap = RECORD_MB,
+    record_mb: RecordCap = RECORD_MEGABYTES,
     as_json: AsJson = False,
 ) -> None:
     """Check this machine before a round, without connecting to any server."""
@@ -108,7 +108,7 @@ def tournament(
     variation: Variation = 1.0,
     patience: Annotated[
         int, Option(min=1, max=86_400, help="Seconds of silence that count as a hang.")
-    ] = 120,
+    ] = PATIENCE,
     out: Annotated[
         Path | None, Option(help="Keep results here, and reuse those kept.  [default: in the data folder]")
     ] = None,
@@ -184,7 +184,7 @@ def train(
     ] = None,
     more_sources: Annotated[list[Path] | None, Argument(metavar="[MORE]...", help="Further ones.")] = None,
     local_shots: Annotated[
-        int | None, Option(min=0, help="Shots of local play.  [default: 2000, or 0 with --from]")
+        int | None, Option(min=0, help=f"Shots of local play.  [default: {LOCAL_SHOTS}, or 0 with --from]")
     ] = None,
     matches: Annotated[
         int, Option(min=0, max=100_000, help="Attempts from which search learns its modules; 1 CPU s each.")

@@ -8,12 +8,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from client.defaults import LOOPBACK, RECORD_MEGABYTES
 from fowlplay.options import (
     DEFAULT_AGENT,
     DEFAULT_LEVELS,
     LOCAL_THINKING,
-    LOOPBACK,
-    RECORD_MB,
     AgentName,
     Aim,
     AsJson,
@@ -47,7 +46,7 @@ def play(
     thinking: Thinking = math.inf,
     cores: Cores = None,
     record: Record = None,
-    record_mb: RecordCap = RECORD_MB,
+    record_mb: RecordCap = RECORD_MEGABYTES,
     safe_shots: SafeShots = False,
     mqtt: Mqtt = None,
     mqtt_ca: MqttCa = None,
@@ -85,7 +84,7 @@ def qualify(
     cores: Cores = None,
     seed: Seed = None,
     record: Record = None,
-    record_mb: RecordCap = RECORD_MB,
+    record_mb: RecordCap = RECORD_MEGABYTES,
     safe_shots: SafeShots = False,
     mqtt: Mqtt = None,
     mqtt_ca: MqttCa = None,

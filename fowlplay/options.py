@@ -7,8 +7,7 @@ from typer import Option
 
 from protocol.messages import MAX_MINUTES
 
-LOOPBACK, DEFAULT_AGENT, DEFAULT_LEVELS = "127.0.0.1", "search", "starter"
-RECORD_MB = 2000
+DEFAULT_AGENT, DEFAULT_LEVELS = "search", "starter"
 LOCAL_THINKING = 0.4
 
 AgentName = Annotated[str, Option("--agent", help="search, ber, naive, FILE.py:Class or module:Class.")]

@@ -1,5 +1,6 @@
 """A local round: the arena and the competition client, joined by a socket and a clock."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +11,13 @@ from arena.notes import NoteListener
 from arena.rounds import levels_for_round
 from arena.server import Arena
 from client.agent import Agent
-from client.events import Listener
+from client.defaults import LOOPBACK, RECORD_MEGABYTES
+from client.events import Event, Finished, Listener, broadcast
 from client.playing import play
-from client.recording import DEFAULT_MEGABYTES
+from client.recording import Recorder
 from client.result import Result
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
-
-_LOOPBACK = "127.0.0.1"
 
 
 async def qualify(
@@ -28,7 +28,7 @@ async def qualify(
     *,
     variation: float = 1.0,
     record: Path | None = None,
-    record_megabytes: float = DEFAULT_MEGABYTES,
+    record_megabytes: float = RECORD_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
     on_note: NoteListener = lambda note: None,
@@ -38,18 +38,20 @@ async def qualify(
     chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
     arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock, on_note=on_note)
     teams = arena.teams  # the arena lets go of these when its last client leaves
-    async with arena.serving(_LOOPBACK, 0) as port:
-        result = await play(
-            agent,
-            _LOOPBACK,
-            port,
-            record=record,
-            record_megabytes=record_megabytes,
-            listeners=listeners,
-            safe_shots=safe_shots,
-            resume=False,
-            clock=clock,
-        )
-    # The server's list is what counts, and a client cannot read it once time is up.
-    scores = zip(result.levels, teams[DEFAULT_TEAM].scores, strict=True)
-    return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))
+
+    def as_recorded(result: Result) -> Result:
+        """The server's list is what counts, and a client cannot read it once time is up."""
+        scores = zip(result.levels, teams[DEFAULT_TEAM].scores, strict=True)
+        return replace(result, levels=tuple(replace(level, best=best) for level, best in scores))
+
+    def relay(seconds: float, event: Event) -> None:
+        if isinstance(event, Finished):
+            event = replace(event, result=as_recorded(event.result))
+        broadcast([recorder, *listeners] if recorder else listeners, seconds, event)
+
+    with Recorder(record, record_megabytes) if record else contextlib.nullcontext() as recorder:
+        async with arena.serving(LOOPBACK, 0) as port:
+            result = await play(
+                agent, LOOPBACK, port, listeners=[relay], safe_shots=safe_shots, resume=False, clock=clock
+            )
+    return as_recorded(result)

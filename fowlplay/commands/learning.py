@@ -11,6 +11,7 @@ from client import recording
 from fowlplay import terminal
 from lab import predicting
 from lab.cluster import connected
+from lab.defaults import LOCAL_SHOTS
 from lab.inferred_shots import infer_shots
 from lab.recorded_shots import RecordedShot, read_shots
 from lab.seen_shots import see_shots
@@ -22,8 +23,6 @@ from world.constants import Physics
 from world.errors import InputError
 from world.files import files_in
 from world.tuning import constants_of
-
-_LOCAL_SHOTS = 2000
 
 
 @contextlib.contextmanager
@@ -83,7 +82,7 @@ def train(
     ensemble, start = (Ensemble(), Physics()) if blank else (own.ensemble(), own.physics())
     known = ensemble.shots
     if local_shots is None:
-        local_shots = 0 if sources or matches else _LOCAL_SHOTS
+        local_shots = 0 if sources or matches else LOCAL_SHOTS
     with _workers(cores, address) as mapper:
         recorded = [shot for source in sources for shot in _shots_in(source, start)]
         physics = training.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)

@@ -14,9 +14,8 @@ from typing import Literal
 import pydantic
 
 from arena.level_files import Level
+from lab.defaults import PATIENCE
 
-PATIENCE = 120.0
-"""Seconds of silence after which a client counts as hung."""
 PORT_MARK = "{port}"
 CORES_VARIABLE = "FOWLPLAY_CORES"
 ROOT = Path(__file__).resolve().parents[2]

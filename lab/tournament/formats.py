@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from arena.level_files import Level
 from arena.match import PLACES
 from arena.rounds import levels_for_round
-from lab.tournament.bouts import PATIENCE, Bout, Entrant, Played
+from lab.defaults import PATIENCE
+from lab.tournament.bouts import Bout, Entrant, Played
 from lab.tournament.standings import Row, Table
 
 _ADVANCING = 2
@@ -61,9 +62,8 @@ def bracket(plan: Plan, entrants: Sequence[Entrant], play: Play) -> list[Table]:
     seeding = left = tables[0].ranking
     stage = 1
     while len(left) > _ADVANCING:
-        everyone = league(
-            plan, left, play, stage=stage
-        )  # each plays alone, so no group need wait for another
+        # Each plays alone, so no group need wait for another.
+        everyone = league(plan, left, play, stage=stage)
         groups = [
             replace(
                 everyone,

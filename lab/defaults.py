@@ -1,0 +1,6 @@
+"""Defaults that the command line shows too. Nothing is imported here, so that `--help` stays quick."""
+
+PATIENCE = 120
+"""Seconds of silence after which a client counts as hung."""
+LOCAL_SHOTS = 2000
+"""To train on, when nothing else is given."""
