@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
-from lab.generating import random_scene
-from lab.practice import attempt_level
+from lab.ber_practice import attempt_level
+from lab.random_scenes import random_scene
 from lab.training import train_locally
 from learner.ensemble import Ensemble
 from world.tuning import shipped_physics, varied

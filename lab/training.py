@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lab.ber_practice import lessons_of_play
 from lab.fitting.collisions import fit_collisions
 from lab.fitting.taps import fit_taps
 from lab.fitting.trails import fit_free_flight
@@ -11,7 +12,6 @@ from lab.predicting import simulate
 from lab.recorded_shots import RecordedShot
 from lab.search_practice import play_matches
 from lab.seen_shots import SeenShot, see_shots
-from lab.self_play import lessons_of_play
 from lab.workers import Mapper
 from learner.correction import Correction
 from learner.ensemble import Ensemble, Lesson

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from arena.level_files import Level
+from fowlplay import cli
 from lab.building import Site
 from world.scene import Bird, Material
 
@@ -36,6 +38,20 @@ def one_blas_thread():
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("FOWLPLAY_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def run_main(monkeypatch, tmp_path):
+    """Runs the command line in an empty folder, and gives what it exits with."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_main(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fowlplay", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code
+
+    return run_main
 
 
 @pytest.fixture

@@ -11,9 +11,8 @@ from protocol import messages as m
 from protocol.connection import Connection
 from protocol.errors import TimeUp
 from protocol.requests import encode_request
+from tests.support import WIN
 from vision.sight import see
-
-WIN = 5200 + 2 * 10000
 
 
 @pytest.fixture

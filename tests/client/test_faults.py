@@ -8,13 +8,7 @@ from benchmarks.faults.proxy import FAULTS
 from benchmarks.faults.rounds import faulty_round
 from client import events
 from fowlplay import Agent, Shot, plain_shot
-
-WIN = 5200 + 2 * 10000
-
-
-class Plain(Agent):
-    def shoot(self, turn):
-        return plain_shot(turn.scene)
+from tests.support import WIN, Plain
 
 
 def reasons(report):
@@ -28,10 +22,8 @@ async def test_each_fault_is_survived(lone_pig, fault, seconds):
     assert report.happened[fault] == 1
     assert report.scores == [WIN, WIN], reasons(report)
     assert not report.forfeits
-    assert sorted(report.claimed) in (
-        [0, WIN],
-        [WIN, WIN],
-    )  # a win that is recorded after time-up cannot be read
+    # A win that is recorded after time-up cannot be read.
+    assert sorted(report.claimed) in ([0, WIN], [WIN, WIN])
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,10 +1,8 @@
 import asyncio
 import json
-import shutil
 import signal
 import socket
 import sys
-import sysconfig
 
 import pytest
 
@@ -15,19 +13,12 @@ from client import events
 from client.journal import Journal
 from client.ledger import Ledger
 from client.recording import Recorder
-from fowlplay import Agent, Attempt, Shot, plain_shot, play, qualify
+from fowlplay import Agent, Attempt, Shot, play, qualify
 from lab.recorded_shots import read_shots
 from learner.experience import Experience
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
-
-WIN = 5200 + 2 * 10000
-PROGRAM = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
-
-
-class Plain(Agent):
-    def shoot(self, turn):
-        return plain_shot(turn.scene)
+from tests.support import PROGRAM, WIN, Heard, Plain
 
 
 class Hopeless(Agent):
@@ -90,10 +81,8 @@ async def test_a_damaged_or_newer_journal_is_named_and_left_and_play_goes_on(lon
         await play_until_a_win_is_recorded(port, clock)
         [head] = Experience().folder.glob("unfinished/*/round.json")
         head.write_text(text := spoil(head.read_text()))
-        heard = []
-        assert (
-            await play(Plain(), port=port, listeners=[lambda _, it: heard.append(it)], clock=clock)
-        ).total == WIN
+        heard = Heard()
+        assert (await play(Plain(), port=port, listeners=[heard], clock=clock)).total == WIN
     assert heard[0].is_alarm
     assert "round.json" in heard[0].reason
     assert head.read_text() == text
@@ -175,16 +164,8 @@ async def test_a_full_disk_does_not_stop_play(lone_pig, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
 
     async with Arena([lone_pig], Rules(1), 1, variation=0).serving(port=0) as port:
-        command = (
-            PROGRAM,
-            "play",
-            "--port",
-            str(port),
-            "--record",
-            tmp_path / "round",
-            "--safe-shots",
-            "--json",
-        )
+        command = [PROGRAM, "play", "--port", str(port), "--record", tmp_path / "round", "--json"]
+        command += ["--safe-shots", "--agent", "ber"]  # it stores each shot, so that fails too
         program = await asyncio.create_subprocess_exec(*command, stdout=-1, stderr=-1, preexec_fn=fill_disk)
         out, log = await program.communicate()
     assert (program.returncode, json.loads(out)["total"]) == (0, WIN)

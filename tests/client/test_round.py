@@ -11,25 +11,13 @@ from arena.level_files import Level
 from arena.match import Rules
 from arena.server import Arena
 from client import attempting, events, watching
-from fowlplay import Agent, BerAgent, Bird, Material, NaiveAgent, Shot, plain_shot, qualify
+from fowlplay import Agent, BerAgent, Bird, Material, NaiveAgent, Shot, qualify
+from lab import qualifying
+from lab.report.recorded import RecordedRound
 from learner.ensemble import Ensemble
 from learner.experience import Experience
 from protocol.clock import SkippingClock
-
-WIN = 5200 + 2 * 10000
-
-
-class Heard(list):
-    def __call__(self, seconds, event):
-        self.append(event)
-
-    def of(self, kind):
-        return [event for event in self if isinstance(event, kind)]
-
-
-class Plain(Agent):
-    def shoot(self, turn):
-        return plain_shot(turn.scene)
+from tests.support import WIN, Heard, Plain
 
 
 async def short_round(agent, levels, minutes=1, **options):
@@ -240,6 +228,22 @@ async def test_a_won_page_that_comes_after_time_up_is_still_recorded(lone_pig, m
         await fowlplay.play(Late(), port=port, team=7, clock=clock)
     [win] = teams[7].wins
     assert win.time - teams[7].started > 60
+
+
+async def test_listeners_and_the_recording_hear_of_a_win_after_time_up(lone_pig, monkeypatch, tmp_path):
+    clock = SkippingClock()
+    monkeypatch.setattr(qualifying, "SkippingClock", lambda: clock)
+    monkeypatch.setattr(attempting, "THINKING_SECONDS", 100)
+
+    class Late(Plain):
+        def shoot(self, turn):
+            clock._skipped += turn.round_seconds_left - 2  # so the shot ends after time-up
+            return super().shoot(turn)
+
+    result, heard = await short_round(Late(), [lone_pig], record=tmp_path, safe_shots=True)
+    assert not any(any(it.scores) for it in heard.of(events.Loaded))
+    assert result.total == heard[-1].result.total == WIN
+    assert RecordedRound(tmp_path).story.scores == [WIN]
 
 
 @pytest.mark.parametrize("error", [OSError("no space left"), SystemExit(1)])

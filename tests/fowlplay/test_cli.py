@@ -2,38 +2,27 @@ import asyncio
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 from arena.art import draw_play, draw_won
-from arena.level_files import save_level
-from fowlplay import cli
+from arena.level_files import DEFAULT_SET, save_level
 from learner.experience import Experience
+from learner.predictor import ROLLOUTS
 from protocol import messages as m
 from protocol.connection import Connection
+from tests.support import PROGRAM
 from vision.pictures import save_picture
 
-PROGRAM = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["fowlplay", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code or 0, capsys.readouterr().out
-
-    return run
+def run(run_main, capsys):
+    return lambda *arguments: (run_main(*arguments) or 0, capsys.readouterr().out)
 
 
 @pytest.fixture
@@ -75,6 +64,11 @@ def test_matches_of_the_tree_search_are_stored(run_json):
     assert match.context.game == "angry birds"
 
 
+def test_help_shows_the_defaults_that_it_is_too_slow_to_import(run):
+    for command, default in (("predict", ROLLOUTS), ("qualify", DEFAULT_SET)):
+        assert f"[default: {default}]" in " ".join(run(command, "--help")[1].split())
+
+
 def test_the_closing_table(run, level):
     status, out = run("qualify", "--levels", level, "--minutes", 1, "--agent", "naive", "--aim", "fitted")
     assert status == 0
@@ -90,7 +84,7 @@ def test_see_and_predict(run_json, tmp_path, lone_pig):
     assert (len(playing["pigs"]), playing["tnt"], playing["blocks"]) == (1, [], [])
     assert (won["page"], won["score"], won["pigs"]) == ("won", 45600, [])
 
-    shot = ",".join(map(str, run_json("replay", "a.png", "--thinking", 0.05)[0]["shot"].values()))
+    shot = ",".join(map(str, run_json("replay", "a.png", "--agent", "ber")[0]["shot"].values()))
     rows = ["before,x,y,dx,dy,tap_ms", f"a.png,{shot}", "a.png,187,335,-70,70,0", f"b.png,{shot}"]
     off_the_bird = "a.png,300,335,-213,10,0"
     (tmp_path / "shots.csv").write_text("\n".join([*rows, off_the_bird]))
@@ -115,18 +109,18 @@ def test_one_bad_picture_does_not_stop_the_rest(run, tmp_path):
     ("arguments", "cause"),
     [
         ("qualify --minutes 0", "--minutes"),
-        ("qualify --levels nowhere", "nowhere"),
+        ("qualify --agent naive --levels nowhere", "nowhere"),
         ("qualify --agent nobody", "nobody"),
-        ("qualify --record level.json", "level.json"),
+        ("qualify --agent naive --record level.json", "level.json"),
         ("qualify --thinking 0", "--thinking"),
         ("see", "PATHS"),
         ("see level.json", "not a PNG"),
-        ("replay gone.png", "gone.png"),
+        ("replay --agent naive gone.png", "gone.png"),
         ("predict gone.csv", "gone.csv"),
         ("predict level.json", "column"),
         ("train --blank", "--out"),
         ("train --out level.json", "level.json"),
-        ("play --host a..b", "no server answers"),
+        ("play --agent naive --host a..b", "no server answers"),
         ("serve --host a..b", "cannot listen"),
         ("fly", "fly"),
     ],
@@ -144,18 +138,7 @@ def test_replay_names_a_faulty_agents_line(run, tmp_path, lone_pig):
 
 
 def test_a_closed_log_pipe_does_not_end_the_round(level):
-    command = [
-        PROGRAM,
-        "qualify",
-        "--levels",
-        level,
-        "--minutes",
-        "1",
-        "--agent",
-        "naive",
-        "--verbose",
-        "--json",
-    ]
+    command = [PROGRAM, "qualify", "--levels", level, "--minutes", "1", "--agent", "naive", "-v", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as round_:
         round_.stderr.close()
         assert json.loads(round_.stdout.read())["total"] > 25000
@@ -171,7 +154,7 @@ def test_doctor_passes_a_sound_install_and_names_a_damaged_file(run, monkeypatch
     assert "recording" in findings
     Experience().folder.mkdir()
     (Experience().folder / "physics.json").write_text("{")
-    status, out = run("doctor")
+    status, out = run("doctor", "--agent", "naive")
     assert "stored data" in status
     assert "physics.json" in out
 
@@ -183,7 +166,7 @@ def test_play_against_serve(run_json, level):
     ) as server:
         try:
             port = int(server.stderr.readline().split("127.0.0.1:")[1].split(";")[0])
-            (result,) = run_json("play", "--port", port, "--safe-shots", "--thinking", 0.05)
+            (result,) = run_json("play", "--port", port, "--safe-shots", "--agent", "ber")
 
             async def scores_of_next_round():
                 async with await Connection.open(port=port) as connection:

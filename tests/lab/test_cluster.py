@@ -11,8 +11,8 @@ from distributed import LocalCluster
 from arena.art import draw_play
 from client.aiming import drag_for
 from fowlplay.commands.tournaments import tournament
+from lab import ber_practice, training
 from lab import cluster as clusters
-from lab import self_play, training
 from lab.cluster import Cluster
 from lab.fitting import collisions
 from lab.recorded_shots import RecordedShot
@@ -22,6 +22,7 @@ from lab.training import train_locally, train_on_recorded
 from lab.workers import Mapper
 from learner.ensemble import Ensemble
 from planner.plain import plain_shot
+from tests.support import WIN
 from vision.pictures import save_picture
 from world.constants import Physics
 from world.errors import InputError
@@ -75,7 +76,7 @@ def check_training(dask, scene, monkeypatch):
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
-    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
+    monkeypatch.setattr(ber_practice, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
     monkeypatch.setattr(training, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 
@@ -118,7 +119,7 @@ def check_tournament(dask, level, monkeypatch):
         tournament(plan, ["far.py:Far"], [], False, Path("out"), True, address=dask.scheduler_address)
         killer.result()
     results = json.loads(Path("out/results.json").read_bytes())
-    assert (results["totals"], results["troubles"]) == ({"far.py:Far": 25200}, {})
+    assert (results["totals"], results["troubles"]) == ({"far.py:Far": WIN}, {})
     assert all(not it.is_running() or it.status() == psutil.STATUS_ZOMBIE for it in processes)
 
 

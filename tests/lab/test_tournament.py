@@ -19,9 +19,8 @@ from lab.tournament.venues import Venue
 from planner.plain import plain_shot
 from protocol import messages as m
 from protocol.requests import encode_request
+from tests.support import WIN
 from world.errors import InputError
-
-WIN = 5200 + 2 * 10000
 
 RIVAL = """
 import os, socket, sys, time

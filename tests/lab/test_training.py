@@ -2,8 +2,8 @@ import random
 
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
-from lab.generating import random_scene
-from lab.practice import attempt_level
+from lab.ber_practice import attempt_level
+from lab.random_scenes import random_scene
 from lab.training import train_locally
 from learner.ensemble import Ensemble
 from planner.tree import Kind, build_tree
@@ -32,10 +32,11 @@ def test_local_play_is_seeded_and_fits_the_precisions():
 
 
 def test_the_shipped_weights_beat_naive_at_first_sight():
+    chance = random.Random("unseen")
+    # The lead on one level is about 7,000 and scatters by 20,000, so over these it is 3.5 standard errors.
+    scenes = [random_scene(chance) for _ in range(100)]
+
     def total(agent):
-        chance = random.Random("unseen")
-        # One attempt's score scatters by 20,000, so fewer levels would let luck decide.
-        scenes = [random_scene(chance) for _ in range(300)]
         return sum(attempt_level(agent, scene, shipped_physics(), learns=False).score for scene in scenes)
 
     assert total(BerAgent()) > total(NaiveAgent(1))

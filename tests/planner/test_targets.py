@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.generating import random_scene
+from lab.random_scenes import random_scene
 from planner.plain import plain_shot
 from planner.targets import Targets
 from planner.trajectory import Trajectories

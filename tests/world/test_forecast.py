@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab.building import Site
-from lab.generating import random_scene
+from lab.random_scenes import random_scene
 from planner.fitted_aim import FittedAim
 from world.constants import Physics
 from world.engine import STEP

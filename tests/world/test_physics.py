@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab.building import Site
-from lab.generating import random_scene
+from lab.random_scenes import random_scene
 from lab.recorded_shots import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS

@@ -18,7 +18,6 @@ from client.agent import Attempt, Decision, Option, Outcome
 from client.aiming import drag_for
 from client.recording import Recorder
 from client.result import LevelResult, Result
-from fowlplay import cli
 from lab.building import Site
 from planner.targets import Targets
 from protocol.messages import Match
@@ -74,17 +73,9 @@ def recording(tmp_path, happenings):
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(run_main, capsys):
     """Gives the error, if any, and all that was printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["fowlplay", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code or None, "".join(capsys.readouterr())
-
-    return run
+    return lambda *arguments: (run_main(*arguments) or None, "".join(capsys.readouterr()))
 
 
 @pytest.fixture(scope="session")
