@@ -15,9 +15,9 @@ from client.agent import Agent, Attempt, Turn, Wait
 from client.agents.search import history, jobs
 from client.agents.search.agent import SearchAgent
 from lab.dry_runs import DryRun
-from lab.generating import random_scene
 from lab.levels.generating import GRADES, draft
 from lab.levels.settling import stands
+from lab.random_scenes import random_scene
 from lab.workers import Mapper
 from learner.bandits import Bandits
 from learner.beliefs import Beliefs
