@@ -7,6 +7,7 @@ import contextlib
 import math
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -41,7 +42,9 @@ def play_bout(
     bout: Bout, log: Path, on_progress: Callable[[float], None], home: Path | None = None
 ) -> Played:
     """`on_progress` is called often, and may raise to stop. A `home` is the current and the data folder."""
-    environment = os.environ | {CORES_VARIABLE: str(bout.cores), "OPENBLAS_NUM_THREADS": "1"}
+    # A rival is someone else's program, and must not be handed the broker's password.
+    environment = {name: it for name, it in os.environ.items() if not re.match("FOWLPLAY_.*MQTT", name)}
+    environment |= {CORES_VARIABLE: str(bout.cores), "OPENBLAS_NUM_THREADS": "1"}
     environment |= {"FOWLPLAY_DATA": str(home / "data")} if home else {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # Files, as a pipe cannot be polled on Windows, and stays open while any grandchild lives.

@@ -95,6 +95,17 @@ def test_a_hung_rival_keeps_its_score_and_is_ended(plan, rival, tmp_path):
     assert has_ended(int((tmp_path / "log").read_text().split()[0]))
 
 
+def test_a_rival_is_not_handed_the_brokers_password(plan, tmp_path, monkeypatch):
+    for name in ("FOWLPLAY_MQTT_PASSWORD", "FOWLPLAY_PLAY_MQTT"):
+        monkeypatch.setenv(name, "s3cret")
+    monkeypatch.setenv("RIVALS_OWN", "passed on")
+    (script := tmp_path / "env.py").write_text("import os; print(list(os.environ.values())); exit(1)")
+    [bout] = plan.bouts([Entrant("nosy", f'"{sys.executable}" "{script}" {{port}}')])
+    play_bout(bout, tmp_path / "log", lambda seconds: None)
+    printed = (tmp_path / "log").read_text()
+    assert ("passed on" in printed, "s3cret" in printed) == (True, False)
+
+
 def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival, tmp_path):
     [bout] = plan.bouts([Entrant("one", rival("finish"))])
     keeper = Keeper(tmp_path)
