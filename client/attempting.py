@@ -71,7 +71,7 @@ class Shooter:
 
         return self._thinker.meanwhile("ponder", ponder)
 
-    async def attempt(self, level: int, ledger: Ledger, script: Sequence[Outcome] = ()) -> Attempt:
+    async def attempt(self, level: int, ledger: Ledger, script: Sequence[Outcome] = ()) -> events.Ended:
         """The shots of `script` come first, for as long as the birds are the same."""
         self._shots, self._in_the_air = (), None
         rest = await self._watcher.wait_for_rest()
@@ -81,7 +81,7 @@ class Shooter:
         while rest.state is m.GameState.PLAYING:
             if reason := self._reason_to_leave(level, rest, duds, blind_shots):
                 self._emit(events.Failed(f"leaving the attempt: {reason}"))
-                break
+                return events.Ended(level, self._ended(rest), events.Ending.BROKEN_OFF)
             turn = self._turn(level, rest.sight, ledger)
             blind_shots += rest.sight.scene is None
             if rest.sight.scene is None or duds:
@@ -89,13 +89,13 @@ class Shooter:
             elif (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
                 decision = Decision(known[0].shot, reason="It repeats a win that the server has lost.")
             elif self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
-                break
+                return events.Ended(level, self._ended(rest), events.Ending.GIVEN_UP)
             else:
                 decision = await self._decide(turn)
             ledger.shots_fired[level] += 1
             rest, was_fired = await self._shoot(turn, decision, rest)
             duds = 0 if was_fired else duds + 1
-        return self._ended(rest)
+        return events.Ended(level, self._ended(rest))
 
     async def finish(self) -> Attempt:
         """Waits for the end of a shot that is under way, and fires no other."""

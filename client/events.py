@@ -6,6 +6,7 @@ An event's `facts` fit on a line of the log. `client.transcript` adds what is ne
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 import structlog
 
@@ -99,14 +100,29 @@ class Cleared:
         return {"level": self.level}
 
 
+class Ending(StrEnum):
+    WON = "won"
+    LOST = "lost"
+    GIVEN_UP = "given up"
+    """By the agent's choice."""
+    BROKEN_OFF = "broken off"
+    """By a fault or an interruption."""
+
+
 @dataclass(frozen=True, slots=True)
 class Ended:
     level: int
     attempt: Attempt
+    unless_won: Ending = Ending.LOST
+
+    @property
+    def ending(self) -> Ending:
+        return Ending.WON if self.attempt.won else self.unless_won
 
     def facts(self) -> Facts:
         attempt = self.attempt
-        return {"level": self.level, "won": attempt.won, "score": attempt.score, "shots": len(attempt.shots)}
+        result = {"won": attempt.won, "score": attempt.score, "shots": len(attempt.shots)}
+        return {"level": self.level, "ending": str(self.ending), **result}
 
 
 @dataclass(frozen=True, slots=True)

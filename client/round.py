@@ -135,28 +135,28 @@ class Round:
         self._level = level
         self._ledger.attempts_begun[level] += 1
         try:
-            attempt = await self._shooter.attempt(level, self._ledger, win.shots if win else ())
+            ended = await self._shooter.attempt(level, self._ledger, win.shots if win else ())
         except (PeerGone, TimeUp):
             raise
         except Exception as error:  # leaving the server would wipe our scores
             self._emit(events.Failed(f"the attempt broke off: {error!r}", error))
-            attempt = await self._shooter.finish()
-        self._end_attempt(level, attempt)
+            ended = events.Ended(level, await self._shooter.finish(), events.Ending.BROKEN_OFF)
+        self._end_attempt(ended)
         if (idle := self._clock.now() - self._last_shot) > _WATCHDOG:
             self._emit(events.Failed(f"no shot for {idle:.0f} s; look at the game's window", is_alarm=True))
 
-    def _end_attempt(self, level: int, attempt: Attempt) -> None:
-        self._level = None
+    def _end_attempt(self, ended: events.Ended) -> None:
+        level, attempt, self._level = ended.level, ended.attempt, None
         self._ledger.add(level, attempt)
         if attempt.won:
             self._pending = level, attempt.score or POINTS_PER_PIG
-        self._emit(events.Ended(level, attempt))
+        self._emit(ended)
 
     def _end_cut_off_attempt(self, attempt: Attempt) -> None:
         """One that was cut off before its first shot says nothing about the level."""
         level, self._level = self._level, None
         if level and (attempt.shots or attempt.won):
-            self._end_attempt(level, attempt)
+            self._end_attempt(events.Ended(level, attempt, events.Ending.BROKEN_OFF))
 
     async def _choose_level(self, standings: Sequence[Standing]) -> int:
         seconds_left = max(0, self._time.left)

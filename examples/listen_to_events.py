@@ -10,8 +10,8 @@ def commentate(seconds: float, event: events.Event) -> None:
     match event:
         case events.Scored(outcome):
             print(f"{seconds:4.0f} s: the {outcome.before.bird} bird earns {outcome.points}")
-        case events.Ended(level, attempt):
-            print(f"{seconds:4.0f} s: level {level} is {'won' if attempt.won else 'lost'}")
+        case events.Ended(level):
+            print(f"{seconds:4.0f} s: level {level} is {event.ending}")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class RoundProgress:
                 self._bar.console.bell()
                 self._status = f"STUCK: {reason}"
             case events.Ended(level, attempt):
-                ending = f"won {attempt.score:>7,}" if attempt.score else "won" if attempt.won else "lost"
+                ending = f"won {attempt.score:>7,}" if attempt.score else event.ending
                 self._bar.console.print(
                     f"{clock}  level {level:<2} {ending:<11}  shots: {len(attempt.shots)}"
                 )

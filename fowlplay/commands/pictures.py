@@ -58,6 +58,7 @@ def replay(
             if chosen := decision.chosen:
                 target = f" at {chosen.candidate.kind}" if chosen.candidate else ""
                 text += f",{target} for {chosen.expected_points:,.0f} points"
+                text += "" if chosen.gain is None else f" and a gain of {chosen.gain:,.0f}"
         return facts, text, lambda: draw_replayed(replayed, fired[path])
 
     _report_each(list(fired), look, out, as_json)

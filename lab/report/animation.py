@@ -56,7 +56,8 @@ def _frames(round_: RecordedRound, attempt: Attempt, step: Step) -> Iterator[_Fr
     yield from _flying(before, fired.get("flight", []))
     if step.trail:
         earned = "points unread" if step.points is None else f"earned {step.points:,}"
-        ending = {True: f"; won with {attempt.score:,}", False: "; lost", None: ""}[attempt.won]
+        score = f" with {attempt.score:,}" if attempt.score else ""
+        ending = f"; {attempt.ending}{score}" if attempt.ending else ""
         caption = f"{title}: {expected}, {earned}{ending * (step is attempt.steps[-1])}"
         after = _canvas(round_, step.after, caption)
         for dot in round_.parts[step.trail]["dots"]:

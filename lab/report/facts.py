@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import pydantic
 from pydantic import Field
 
+from client.events import Ending
 from world.errors import InputError
 from world.flight import LONGEST_TAP
 from world.scene import Bird
@@ -100,8 +101,13 @@ class Scored(Event):
     trail: list[_Point] = []
 
 
+class Cleared(Event):
+    pass
+
+
 class Ended(Event):
     level: _Level
+    ending: Ending | None = None
     won: bool
     score: _Score
 
@@ -133,7 +139,7 @@ class Standing(Started):
 _Model = TypeVar("_Model", bound=_Facts)
 _KINDS: dict[str, type[Event]] = {
     kind.__name__.lower(): kind
-    for kind in (Connected, Started, Loaded, Saw, Considered, Scored, Ended, Finished, Failed)
+    for kind in (Connected, Started, Loaded, Saw, Considered, Scored, Cleared, Ended, Finished, Failed)
 }
 
 

@@ -78,7 +78,8 @@ class _Sky:
         # A bird that is drawn back may lie in the sling's own hill.
         is_under_way = steps * _STRIDE > 3 * self._camera.pixels_per_metre
         if not is_under_way.any():
-            return {"flight": _simplified(path)}
+            lands_in_view = 0 <= path[-1, 0] < SCREEN_WIDTH
+            return {"flight": _simplified(path)} | ({"meets": "ground"} if lands_in_view else {})
         step, thing = steps[is_under_way][0], things[is_under_way][0]
         flight, beyond = _simplified(path[: step + 1]), _simplified(path[step:])
         return {"flight": flight, "beyond": beyond, "meets": self._names[thing]}

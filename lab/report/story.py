@@ -6,8 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from client.events import Ending
 from lab.report import facts
 from lab.report.flights import drawn_decision
+from world.scene import Page
 
 Part = dict[str, Any]
 Keep = Callable[[Part], str]
@@ -39,9 +41,12 @@ class Attempt:
     level: int | None
     seconds: float
     steps: list[Step] = field(default_factory=list)
-    won: bool | None = None
-    """None until it ends."""
+    ending: Ending | None = None
+    is_cleared: bool = False
+    """Its last pig was seen to die."""
     score: int = 0
+    best_before: int | None = None
+    """Our score to beat."""
 
 
 class Story:
@@ -62,6 +67,8 @@ class Story:
         self._notes: list[str] = []
         self._seen: str | None = None
         self._scene: facts.Scene | None = None
+        self._is_playing = False
+        """In the last picture."""
 
     def take(self, event: facts.Event) -> None:
         if type(event) is facts.Started:  # after a reset, the seconds count from 0 again
@@ -78,15 +85,16 @@ class Story:
             case facts.Saw():
                 self._seen = self._keep(event.model_dump(exclude_none=True))
                 self._scene = event.scene or self._scene
+                self._is_playing = event.page == Page.PLAYING
             case facts.Considered():
                 self._begin_step(event)
             case facts.Scored() if step := self._in_the_air:
                 step.after, step.trail = self._seen, self._keep({"dots": event.trail})
                 step.points, self._in_the_air = event.points, None
+            case facts.Cleared() if self._attempt:
+                self._attempt.is_cleared = True
             case facts.Ended():
-                attempt = self._current_attempt()
-                attempt.level, attempt.won, attempt.score = event.level, event.won, event.score
-                self._attempt = None
+                self._end_attempt(event)
             case facts.Finished():
                 self._is_finished = True
                 self._take_scores([level.best for level in event.levels])
@@ -111,17 +119,33 @@ class Story:
     def _current_attempt(self) -> Attempt:
         if self._attempt is None or len(self._attempt.steps) > _MOST_STEPS_IN_AN_ATTEMPT:
             number = self.attempts[-1].number + 1 if self.attempts else 1
-            self._attempt = Attempt(number, self.level, self.seconds)
+            best = dict(enumerate(self.scores, 1)).get(self.level or 0)
+            self._attempt = Attempt(number, self.level, self.seconds, best_before=best)
             self.attempts.append(self._attempt)
         return self._attempt
+
+    def _end_attempt(self, ended: facts.Ended) -> None:
+        attempt = self._current_attempt()
+        attempt.level, attempt.score = ended.level, ended.score
+        attempt.ending = ended.ending or self._likely_ending(ended)
+        if attempt.steps:
+            attempt.steps[-1].notes = [*attempt.steps[-1].notes, *self._notes][-_MOST_NOTES:]
+        self._attempt, self._notes = None, []
+
+    def _likely_ending(self, ended: facts.Ended) -> Ending:
+        """For a recording that does not name it."""
+        if ended.won or not self._is_playing:
+            return Ending.WON if ended.won else Ending.LOST
+        return Ending.BROKEN_OFF if self._notes or self._in_the_air else Ending.GIVEN_UP
 
     def _begin_step(self, considered: facts.Considered) -> None:
         self._steps += 1
         decision = self._keep(drawn_decision(considered, self._scene))
         self._in_the_air = Step(self._steps, self.seconds, self._seen, decision, self._notes)
-        self._current_attempt().steps.append(self._in_the_air)
-        self._notes = []
-        while self._most and sum(len(attempt.steps) for attempt in self.attempts) > self._most:
+        attempt = self._current_attempt()
+        attempt.steps.append(self._in_the_air)
+        attempt.is_cleared, self._notes = False, []
+        while self._most and sum(len(it.steps) for it in self.attempts) > self._most:
             self.attempts.popleft()
 
     def outline(self) -> Part:

@@ -92,6 +92,7 @@ async def test_an_agent_chooses_levels_gives_up_and_learns(lone_pig, safe_pig):
     result, heard = await short_round(agent, [lone_pig, safe_pig])
     assert result.levels[0].attempts == 0
     assert {len(event.attempt.shots) for event in heard.of(events.Ended)} == {1}
+    assert heard.of(events.Ended)[0].ending == "given up"
     assert all(outcome.after.pigs and outcome.points and outcome.trail for outcome in agent.outcomes)
     assert {len(outcome.after.birds) for outcome in agent.outcomes} == {1}
     assert 60 > agent.times_left[0] > agent.times_left[1] > 0
@@ -154,6 +155,7 @@ async def test_a_fault_in_vision_costs_one_plain_shot(safe_pig, monkeypatch, fau
     _, heard = await short_round(Plain(), [safe_pig])
     assert len(heard.of(events.Failed)) == 1
     assert len(heard.of(events.Ended)[0].attempt.shots) == len(safe_pig.scene.birds)
+    assert heard.of(events.Ended)[0].ending == "lost"
 
 
 async def test_a_shot_that_fires_nothing_teaches_nothing_and_a_plain_one_follows(lone_pig):
@@ -183,6 +185,7 @@ async def test_a_view_that_no_remedy_clears_is_reloaded_and_then_shot_at_blindly
     _, heard = await short_round(Plain(), [Level.model_construct(scene=panned)])
     steps = [event.reason.split(":")[0] for event in heard.of(events.Failed)[:3]]
     assert steps == ["zooming out", "clicking", "leaving the attempt"]
+    assert heard.of(events.Ended)[0].ending == "broken off"
     assert heard.index(heard.of(events.Shot)[0]) > heard.index(heard.of(events.Ended)[0])
 
 

@@ -58,11 +58,11 @@ function listLevels() {
   const { scores = [], attempts = [] } = story ?? {};
   const levels = new Set([...scores.map((_, place) => place + 1), ...attempts.map((attempt) => attempt.level)]);
   const button = (attempt) => {
-    const isBest = attempt.won && attempt.score === scores[attempt.level - 1];
-    const ending = attempt.won ? (attempt.score ? points(attempt.score) : "won") : attempt.won === false ? "lost" : "unfinished";
+    const isWon = attempt.ending === "won", isBest = isWon && attempt.score === scores[attempt.level - 1];
+    const ending = attempt.score ? points(attempt.score) : attempt.ending ?? (attempt.is_cleared ? "cleared" : "unfinished");
     return html("button", {
       id: `attempt-${attempt.number}`,
-      class: `${attempt.won ? "won" : ""} ${isBest ? "best" : ""}`,
+      class: `${isWon ? "won" : ""} ${isBest ? "best" : ""}`,
       title: `Attempt ${attempt.number}, at ${clock(attempt.seconds)}`,
       "aria-current": attempt === current?.attempt,
       ...(attempt.steps.length ? {} : { disabled: "" }),

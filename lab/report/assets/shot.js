@@ -1,6 +1,9 @@
 // One shot: what was seen, why the agent shot there, and what came of it.
 
 const MEASURES = { gain: "the expected gain on our best score", expected_points: "expected points" };
+const PRIZES = ["pig", "tnt"];
+const OBSTACLES = { pig: "a pig", hill: "a hill", ground: "the ground" };
+const LEGEND = "Gain counts the birds that follow. Points and Clears are of this shot alone. ";
 
 let shown = null;
 let picked = null;
@@ -8,6 +11,7 @@ let picked = null;
 const isOn = (id) => byId(id).checked;
 const degrees = (option) => `${((option.angle * 180) / Math.PI).toFixed(1)}°`;
 const percent = (share) => (share == null ? "–" : `${Math.round(100 * share)}%`);
+const countLeft = (seen, isPig) => seen.scene.bodies.filter((body) => (body.material === "pig") === isPig).length;
 const paragraph = (text, kind = "") => text && html("p", { class: kind }, text);
 
 // `shot` is a step with its attempt, and with its parts in place of their keys. A part that is gone is null.
@@ -19,18 +23,18 @@ function showShot(shot) {
   fill(byId("title"), `Level ${attempt.level ?? "?"}, shot ${shot.place + 1} of ${attempt.steps.length}`,
     html("span", { class: "faint" }, ` attempt\u00a0${attempt.number}\u00a0·\u00a0${clock(shot.seconds)}`));
   fill(byId("why"), paragraph(shot.decision?.reason, "reason"), paragraph(why(shown)));
-  fill(byId("outcome"), outcome(shown), shot.notes.map((note) => paragraph(note, "warning")));
+  fill(byId("outcome"), outcome(shown));
+  fill(byId("ending"), paragraph(whyGivenUp(shown)), shot.notes.map((note) => paragraph(note, "warning")));
   pick(picked);
 }
 
 function why({ decision, options, fired }) {
   if (!decision) return "This shot's details are no longer kept.";
   if (!fired) return "The recording does not say.";
-  const way = `It fired at ${degrees(fired)}${fired.kind ? `, for the ${fired.kind}` : ""}`;
-  if (!decision.count) {
-    const meeting = fired.meets ? `, on a flight that first meets ${fired.meets === "pig" || fired.meets === "hill" ? "a " : ""}${fired.meets}` : "";
-    return `${way}${meeting}. It listed no options${decision.reason ? "" : " and gave no reason"}.`;
-  }
+  const isInTheWay = fired.meets && (!fired.kind || (PRIZES.includes(fired.kind) && fired.kind !== fired.meets));
+  const meeting = isInTheWay && `on a flight that first meets ${OBSTACLES[fired.meets] ?? fired.meets}`;
+  const way = [`It fired at ${degrees(fired)}`, fired.kind && `for the ${fired.kind}`, meeting].filter(Boolean).join(", ");
+  if (!decision.count) return `${way}. It listed no options${decision.reason ? "" : " and gave no reason"}.`;
   if (!fired.rank) return `${way}, which is not among the ${counted(decision.count, "option")} that it listed.`;
   if (decision.count === 1) return `${way}: its only option.`;
   const rival = options.find((option) => option !== fired), worth = (option) => points(option[decision.measure]);
@@ -40,18 +44,27 @@ function why({ decision, options, fired }) {
 }
 
 function outcome({ attempt, place, fired, before, after, trail, points: earned, isOver }) {
-  if (!isOver) return paragraph(isLive && attempt.won == null ? "No result yet." : "Its end was not seen.");
+  if (!isOver && attempt.is_cleared && !attempt.ending) return paragraph("No pig was left, but the win was not seen.");
+  if (!isOver) return paragraph(isLive && !attempt.ending ? "No result yet." : "Its end was not seen.");
   const expected = fired?.expected_points, gap = earned - expected;
-  const left = (seen, isPig) => seen.scene.bodies.filter((body) => (body.material === "pig") === isPig).length;
-  const change = (name, isPig) => paragraph(`${name} ${left(before, isPig)} → ${left(after, isPig)}`);
-  const ending = attempt.won ? `Won with ${points(attempt.score || null)}` : "Not won";
+  const change = (name, isPig) => paragraph(`${name} ${countLeft(before, isPig)} → ${countLeft(after, isPig)}`);
+  const ending = `${attempt.ending?.replace(/./, (it) => it.toUpperCase())}${attempt.score ? ` with ${points(attempt.score)}` : ""}`;
   return [
     paragraph(earned == null ? "Its points could not be read." : `${points(earned)} points`, "reason"),
     expected != null && paragraph(`Predicted ${points(expected)}${earned == null ? "" : ` (${gap < 0 ? "−" : "+"}${points(Math.abs(gap))})`}`),
     before?.scene && after?.scene && [change("Pigs", true), change("Blocks", false)],
-    attempt.won != null && paragraph(`${ending}${place + 1 < attempt.steps.length ? " in the end" : ""}.`),
+    attempt.ending && paragraph(`${ending}${place + 1 < attempt.steps.length ? " in the end" : ""}.`),
     trail && !trail.dots.length && paragraph("No trail was seen.", "faint"),
   ];
+}
+
+// An agent gives no reason for it, so this tells what it had before it.
+function whyGivenUp({ attempt, place, after }) {
+  if (attempt.ending !== "given up" || place + 1 < attempt.steps.length) return "";
+  const left = after?.scene ? `, with ${counted(after.birds.length, "bird")} left for ${counted(countLeft(after, true), "pig")}` : "";
+  const score = after?.score, best = attempt.best_before;
+  const gap = best && score != null && score < best ? ` Its ${points(score)} points were ${points(best - score)} short of our best of ${points(best)}.` : "";
+  return `The agent chose to stop here${left}.${gap}`;
 }
 
 function describe(seen) {
@@ -95,8 +108,8 @@ function listOptions() {
   if (row) frame.scrollTop = Math.min(Math.max(frame.scrollTop, row.offsetTop + row.offsetHeight - frame.clientHeight), row.offsetTop - row.offsetHeight);
   const [area, above, distance] = picked?.features ?? [];
   fill(byId("option"),
-    picked?.features && `Its target has an area of ${points(area)} px², ${points(above)} px² above it, and a ` +
-      `${["pig", "tnt"].includes(picked.kind) ? "shelter" : "distance to a pig"} of ${distance.toFixed(2)}. `,
+    decision?.measure === "gain" ? LEGEND : picked?.features && `Its target has an area of ${points(area)} px², ${points(above)} px² above it, and a ` +
+      `${PRIZES.includes(picked.kind) ? "shelter" : "distance to a pig"} of ${distance.toFixed(2)}. `,
     decision?.count > options.length && `The best ${options.length} of ${decision.count} are listed.`);
 }
 

@@ -31,7 +31,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 
 @pytest.fixture(scope="session")
 def happenings():
-    """A lost attempt with a shot like ber's and one like a search's, and a won one with a bare shot."""
+    """An attempt given up after a shot like ber's and one like a search's, and a win by a bare shot."""
     site = Site()
     site.put("1x8", 20, 0, Material.WOOD, upright=True)
     site.put("large pig", 25, 0)
@@ -57,7 +57,7 @@ def happenings():
     return [
         *(events.Connected(Match(1, 1, 2)), events.Started((0, 0)), events.Loaded(1, (0, 0)), saw),
         *(*shot(outcomes[0]), events.Failed("a hiccup"), *shot(outcomes[1])),
-        events.Ended(1, Attempt(tuple(outcomes[:2]), False, 0)),
+        events.Ended(1, Attempt(tuple(outcomes[:2]), False, 0), events.Ending.GIVEN_UP),
         *(events.Loaded(2, (0, 0)), saw, *shot(replace(outcomes[2], points=5200))),
         events.Ended(2, Attempt((outcomes[2],), True, 15_200)),
         events.Finished(Result((LevelResult(1, 0, 1, 2), LevelResult(2, 15_200, 1, 1)), 60), True),

@@ -4,8 +4,11 @@ import shutil
 import pytest
 from PIL import Image
 
+from client import events
 from client.events import log_event
-from fowlplay.terminal import configure_log
+from fowlplay.terminal import RoundProgress, configure_log, progress_bar
+from lab.drawing import listing, ranked_options
+from lab.replaying import Replayed
 from lab.report.page import report_page
 from lab.report.recorded import RecordedRound
 from world.errors import InputError
@@ -32,7 +35,11 @@ def test_the_page_tells_why_for_each_kind_of_agent(run, recording, tab, tmp_path
     )
     assert tab.text("#why").startswith("</script><img")
     assert "75%" in tab.text("#options .picked")
-    assert "a hiccup" in tab.text("#outcome")
+    assert "first meets the ground" in tab.text("#why")
+    assert "Given up." in tab.text("#outcome")
+    assert tab.text("#attempt-1").startswith("given up")
+    assert "a hiccup" in tab.text("#ending")
+    assert "chose to stop here, with 2 birds left for 1 pig." in tab.text("#ending")
     tab.press("j")
     assert "9,000" in tab.text("#options .picked")
 
@@ -48,6 +55,63 @@ def test_the_page_tells_why_for_each_kind_of_agent(run, recording, tab, tmp_path
     assert (tab.count("img"), tab.requests, tab.errors) == (0, [page], [])
 
 
+def rewritten(recording, change):
+    lines = [json.loads(line) for line in recording.read_text().splitlines()]
+    recording.write_text("".join(f"{json.dumps(it)}\n" for line in lines for it in change(line)))
+    return RecordedRound(recording)
+
+
+def test_the_page_tells_the_score_to_beat_and_a_win_that_came_too_late(recording, tab, tmp_path):
+    def change(line):
+        if line["event"] == "scored" and line["points"] == 5200:
+            return [{"event": "cleared", "seconds": 30}]
+        if line["event"] == "ended" and line["won"]:
+            return []
+        return [line | {"loaded": {"scores": [9000, 0]}, "saw": {"score": 3000}}.get(line["event"], {})]
+
+    (page := tmp_path / "page.html").write_text(report_page(rewritten(recording, change)), "utf-8")
+    tab.open(f"{page.as_uri()}#shot-2")
+    assert "3,000 points were 6,000 short of our best of 9,000" in tab.text("#ending")
+    tab.press("End")
+    assert "No pig was left" in tab.text("#outcome")
+    assert tab.text("#attempt-2").startswith("cleared")
+
+
+@pytest.mark.parametrize(
+    ("page", "faults", "ending"),
+    [("playing", [], "given up"), ("lost", [], "lost"), ("playing", ["leaving the attempt"], "broken off")],
+)
+def test_an_ending_that_is_not_named_is_told_from_what_came_before(recording, page, faults, ending):
+    def change(line):
+        if line.pop("ending", "won") == "won":
+            return [line]
+        failed = [{"event": "failed", "seconds": 13, "reason": it} for it in faults]
+        return [{"event": "saw", "seconds": 13, "page": page}, *failed, line]
+
+    first, second = rewritten(recording, change).story.attempts
+    assert (first.ending, second.ending) == (ending, "won")
+    assert first.steps[-1].notes == ["a hiccup", *faults]
+
+
+def test_the_terminal_does_not_call_giving_up_a_loss(happenings, capsys):
+    progress = RoundProgress(progress_bar())
+    for event in happenings:
+        progress(0, event)
+    assert "level 1  given up     shots: 2" in capsys.readouterr().err
+
+
+def test_replay_ranks_by_gain_and_lists_options_with_no_target(happenings):
+    saw = next(it for it in happenings if isinstance(it, events.Saw))
+    at_nodes, free, bare = (
+        list(listing(ranked_options(Replayed(saw.picture, saw.sight), it.decision)))
+        for it in happenings
+        if isinstance(it, events.Considered)
+    )
+    assert at_nodes[0].endswith(", 2,000 points (chosen)")
+    assert free[0] == "1. meets ground, gain 31,000, 4,000 points (chosen)"
+    assert (len(at_nodes), len(free), bare) == (2, 3, [])
+
+
 def test_an_attempt_becomes_an_animation(run, recording):
     assert "attempt 2, at level 2" in run("report", recording, "--out", "best.gif")[1]
     with Image.open("best.gif") as gif:
@@ -61,7 +125,7 @@ def test_a_recording_reads_the_same_from_windows_and_up_to_a_cut(recording):
     assert report_page(RecordedRound(recording)) == whole
     recording.write_text(text[: text.rindex('"points"')])
     last = RecordedRound(recording).story.attempts[-1]
-    assert (last.level, last.won, [step.points for step in last.steps]) == (2, None, [None])
+    assert (last.level, last.ending, [step.points for step in last.steps]) == (2, None, [None])
     recording.write_text(text.replace('"level": 2', '"level": "two"'))
     with pytest.raises(InputError, match="line 16: level"):
         RecordedRound(recording)
