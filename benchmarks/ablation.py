@@ -21,7 +21,7 @@ from lab.workers import Mapper
 from planner.fitted_aim import FittedAim
 from planner.search.settings import Modules
 
-THINKING = 1.0
+THINKING = 1.5
 LEVELS_A_ROUND, MINUTES_A_LEVEL = 4, 30 / 8
 BASELINE = "search"
 
@@ -66,10 +66,10 @@ VARIANTS = {
     "one shot deep": Variant(OneShotDeep),
     "fixed modules": Variant(BaseModules),
     "plain level choice": Variant(PlainLevelChoice),
-    "no learning": Variant(NoLearning),
+    "no lessons or trails": Variant(NoLearning),
     **{
         f"{thinking:g} s on {cores}": Variant(thinking=thinking, cores=cores)
-        for thinking, cores in ((0.25, 1), (0.25, 2), (1, 2))
+        for thinking, cores in ((0.4, 1), (0.4, 2), (THINKING, 2))
     },
 }
 
