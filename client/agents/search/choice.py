@@ -29,7 +29,9 @@ def choose(study: Study, targets: Targets) -> Choice | None:
     runners = study.race.leaders(_SHOWN)
     if not runners:
         return None
-    options = tuple(_option(study, runner, targets) for runner in runners)
+    # The mean of one lucky rollout would only mislead.
+    tested = (it for it in runners[1:] if len(it.samples) >= _FEWEST_SAMPLES)
+    options = tuple(_option(study, runner, targets) for runner in (runners[0], *tested))
     decision = Decision(runners[0].shot, options[0], options, targets.tree, _reason(study, runners[0]))
     return Choice(decision, study.race.gain(runners[0]), options[0].clear_chance or 0, study, runners[0])
 
@@ -49,4 +51,4 @@ def _reason(study: Study, runner: Runner) -> str:
     goal = f"beat our best of {best:,}" if best else "clear the level"
     evidence = f"{study.rollouts:,} rollouts" + " and real shots like it" * (runner.real_weight > 0.5)
     chance = fmean(study.question.stakes.gain(it.prospect).chance for it in runner.samples)
-    return f"It gains most, by {evidence}: a {chance:.0%} chance to {goal}."
+    return f"It gains most, by {evidence}. The chance to {goal} is {chance:.0%}."
