@@ -13,7 +13,7 @@ from client.aiming import drag_for
 from client.ledger import Ledger
 from client.link import Link
 from client.thinker import Answer, Thinker
-from client.timing import LAST_MOMENT, RoundTime
+from client.timing import RoundTime
 from client.watching import Rest, Watcher
 from planner.plain import plain_shot
 from protocol import messages as m
@@ -82,6 +82,7 @@ class Shooter:
             if reason := self._reason_to_leave(level, rest, duds, blind_shots):
                 self._emit(events.Failed(f"leaving the attempt: {reason}"))
                 return events.Ended(level, self._ended(rest), events.Ending.BROKEN_OFF)
+            await self._sit_out_the_end()
             turn = self._turn(level, rest.sight, ledger)
             blind_shots += rest.sight.scene is None
             if rest.sight.scene is None or duds:
@@ -167,7 +168,8 @@ class Shooter:
     async def _shoot(self, turn: Turn, decision: Decision, before: Rest) -> tuple[Rest, bool]:
         """Also tells whether a bird left the sling."""
         self._emit(events.Considered(decision))
-        drag, safe = drag_for(decision.shot, turn.scene), self._is_safe(decision.shot)
+        drag = drag_for(decision.shot, turn.scene)
+        safe = self._safe_shots or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
         self._emit(events.Shot(drag, safe))
         outcome = self._in_the_air = Outcome(turn.level, turn.scene, decision, None)
         with self.pondering(turn.standings):
@@ -191,10 +193,10 @@ class Shooter:
             self._shots, self._in_the_air = (*self._shots, outcome), None
         return after, not is_dud
 
-    def _is_safe(self, shot: Shot) -> bool:
-        # The server finishes a safe shot, and records its win, even past time-up.
-        is_last = self._time.left < max(shot.tap, _least_flight_seconds(shot)) + LAST_MOMENT
-        return self._safe_shots or is_last or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
+    async def _sit_out_the_end(self) -> None:
+        """Only a question learns that time is up. A server that goes on all the same is played with."""
+        while self._time.is_too_late_to_shoot and await self._link.ask(m.State()) is m.GameState.PLAYING:
+            await self._clock.sleep(1)
 
 
 def _fallback_shot(scene: Scene, number: int) -> Shot:

@@ -8,6 +8,8 @@ _START_UNCERTAINTY = 3.0
 """The server's clock has run for up to this many seconds when we have read its first reply."""
 LAST_MOMENT = 2.0
 """Seconds left at which a request may be the last that the server takes."""
+_LAST_SHOT = 12.0
+"""With the 15 s that a safe shot adds at the end, this leaves time for a slow collapse and its won page."""
 
 
 class RoundTime:
@@ -28,6 +30,11 @@ class RoundTime:
     @property
     def left(self) -> float:
         return self.length - _START_UNCERTAINTY - self.played
+
+    @property
+    def is_too_late_to_shoot(self) -> bool:
+        """A win could not be recorded any more."""
+        return -2 * _START_UNCERTAINTY < self.left < _LAST_SHOT
 
     def reset(self, length: float) -> None:
         self.length, self._start = length, None

@@ -29,7 +29,7 @@ async def short_round(agent, levels, minutes=1, **options):
 async def test_a_round_is_won_learnt_from_and_ends_at_time_up(lone_pig, safe_shots):
     result, heard = await short_round(Plain(), [lone_pig, lone_pig], safe_shots=safe_shots)
     assert [level.best for level in result.levels] == [WIN, WIN]
-    assert 60 <= result.game_seconds < 80
+    assert 57 <= result.game_seconds < 80
     assert all(it.reason.startswith("time is up") for it in heard.of(events.Failed))
     assert heard.of(events.Shot)[0].safe is safe_shots
     assert {event.outcome.points for event in heard.of(events.Scored)} == {5200}
@@ -306,3 +306,15 @@ async def test_the_next_scene_is_read_only_once_a_falling_tower_has_come_to_rest
     outcome = heard.of(events.Scored)[0].outcome
     assert max(it.y for it in outcome.before.blocks) > 15
     assert all(it.y < 5 for it in outcome.after.blocks)
+
+
+async def test_no_shot_is_fired_whose_win_could_not_be_recorded(safe_pig):
+    times = []
+
+    def listen(seconds, event):
+        if isinstance(event, events.Shot):
+            times.append(seconds)
+
+    result = await qualify(Plain(), [safe_pig], 1, seed=1, listeners=[listen])
+    assert 30 < max(times) < 46
+    assert 57 <= result.game_seconds < 63
