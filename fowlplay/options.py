@@ -8,7 +8,7 @@ from typer import Option
 from protocol.messages import MAX_MINUTES
 
 DEFAULT_AGENT, DEFAULT_LEVELS = "search", "starter"
-LOCAL_THINKING = 0.4
+LOCAL_THINKING = 0.25
 
 AgentName = Annotated[str, Option("--agent", help="search, ber, naive, FILE.py:Class or module:Class.")]
 Aim = Annotated[Literal["official", "fitted"], Option(help="How naive and ber aim.")]

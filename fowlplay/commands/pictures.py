@@ -4,6 +4,7 @@ import contextlib
 import math
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from time import perf_counter
 
@@ -70,7 +71,9 @@ def _report_each(
     """A picture that cannot be read does not stop the rest."""
     overlays = _overlay_paths(pictures, out) if out else {}
     errors = []
-    with terminal.progress_bar() as bar:
+    saved: Future[None] | None = None
+    # Encoding an overlay takes longer than seeing the next picture, so the two overlap.
+    with terminal.progress_bar() as bar, ThreadPoolExecutor(1) as saver:
         for path in bar.track(pictures, description="pictures"):
             try:
                 facts, text, draw = look(path)
@@ -78,8 +81,12 @@ def _report_each(
                 errors.append(str(error))
                 continue
             terminal.show({"picture": str(path)} | facts, f"{path}: {text}", as_json)
+            if saved:
+                saved.result()
             if out:
-                save_picture(overlays[path], draw())
+                saved = saver.submit(save_picture, overlays[path], draw())
+    if saved:
+        saved.result()
     if errors:
         for earlier in errors[:-1]:
             terminal.note(f"fowlplay: {earlier}")

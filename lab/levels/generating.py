@@ -78,7 +78,7 @@ _NEAREST_PIXELS = 110
 
 
 def generate_levels(difficulty: Difficulty, count: int, seed: int, mapper: Mapper) -> Iterator[Level]:
-    return mapper(partial(generate_level, difficulty, seed), range(1, count + 1))
+    return mapper(partial(generate_level, difficulty, seed), range(1, count + 1), are_long=True)
 
 
 def generate_level(difficulty: Difficulty, seed: int, number: int) -> Level:
