@@ -83,6 +83,14 @@ def test_it_gives_up_only_what_cannot_beat_our_best(huts):
     assert not gives_up(60_000, seconds_left=10)
 
 
+def test_a_sure_first_win_is_not_left_for_unseen_levels_in_a_short_round(lone_pig):
+    last = replace(lone_pig.scene, birds=(Bird.RED,))
+    missed = Outcome(1, lone_pig.scene, Decision(Shot(1)), 0, last)
+    standings = tuple(map(Standing, range(1, 9)))
+    turn = Turn(last, math.inf, shots=(missed,), standings=standings, round_seconds_left=50)
+    assert not search(0.05).gives_up(turn)
+
+
 def test_waits_go_to_the_level_that_is_loading_and_save_the_clock(huts, under_a_roof):
     agent = search(30)
     run = DryRun(agent, [huts, under_a_roof], 1)

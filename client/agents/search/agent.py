@@ -46,6 +46,10 @@ _MOST_CORES = 16
 """One thread cannot keep more busy."""
 _GUESSES, _HASTY = 96, 2.0
 """For each lesson; half as many with less thinking than that."""
+_FAIR_HOPE = 4000
+"""A first win that is worth so much is never left for a level that has yet to be seen."""
+_MOST_DEBT = 10
+"""Lessons come before the limit on thinking, until they owe that of so many shots."""
 _LUCK = 5.0
 """A search seldom finds more than this many times what the outlook promised."""
 
@@ -104,11 +108,9 @@ class SearchAgent(Agent):
         if turn.best and not schedule.is_worth_going_on(_LUCK * promise.points):
             return True
         choice = self._decide(turn, _QUICK_THOUGHT)
-        return (
-            choice is not None
-            and choice.is_proven
-            and not schedule.is_worth_going_on(choice.gain, choice.clear_chance)
-        )
+        if choice is None or not choice.is_proven or (not turn.best and choice.gain > _FAIR_HOPE):
+            return False
+        return not schedule.is_worth_going_on(choice.gain, choice.clear_chance)
 
     def next_level(self, standings: Sequence[Standing], seconds_left: float) -> int:
         return self._schedule(standings, seconds_left).next_level()
@@ -123,7 +125,8 @@ class SearchAgent(Agent):
             self._lessons.note(self._fired.study.question, outcome)
 
     def ponder(self, wait: Wait) -> None:
-        self._think(partial(next, self._lessons.jobs(), None), wait.now, wait.is_over)
+        if self._credit > -_MOST_DEBT * self._thinking:
+            self._think(partial(next, self._lessons.jobs(), None), wait.now, wait.is_over)
         if self._credit > 0:
             end, work = wait.now() + self._credit, self._work_for(wait)
             self._think(lambda: next(work, None) if wait.now() < end else None, wait.now, wait.is_over)
