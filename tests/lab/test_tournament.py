@@ -1,3 +1,4 @@
+import contextlib
 import json
 import sys
 import threading
@@ -41,7 +42,7 @@ CRASHING_AGENT = """
 import multiprocessing, os, time, fowlplay
 class Crasher(fowlplay.Agent):
     def shoot(self, turn):
-        if turn.attempts:
+        if turn.level == 2:
             child = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(600,))
             child.start()
             print("child", child.pid)
@@ -50,6 +51,8 @@ class Crasher(fowlplay.Agent):
 
 
 def has_ended(pid):
+    with contextlib.suppress(psutil.Error):
+        psutil.Process(pid).wait(2)  # a kill takes a moment
     return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 

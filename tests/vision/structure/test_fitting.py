@@ -30,5 +30,5 @@ def test_a_short_training_lowers_the_loss(real_game):
 
 
 def test_a_folder_without_recordings_is_refused(tmp_path):
-    with pytest.raises(InputError, match="is not a picture"):
+    with pytest.raises(InputError, match="no such file"):
         Teacher(tmp_path, np.random.default_rng(0))
