@@ -46,7 +46,7 @@ class Crasher(fowlplay.Agent):
             child = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(600,))
             child.start()
             print("child", child.pid)
-        return os._exit(9) if turn.attempts else fowlplay.plain_shot(turn.scene)
+        return os._exit(9) if turn.level == 2 else fowlplay.plain_shot(turn.scene)
 """
 
 
