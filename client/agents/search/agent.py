@@ -31,6 +31,7 @@ from world.scene import Scene
 _LONGEST_THOUGHT, _QUICK_THOUGHT, _LAST_JOBS = 5.0, 1.0, 0.6
 """Seconds on the round's clock: for a shot, for whether to give up, and beyond either to prove the leader."""
 _MARGIN = 0.4
+"""Seconds before the deadline, for choosing among the leaders."""
 _SHARE_ON_THE_CLOCK, _SHARE_OF_THE_ROUND = 0.7, 0.05
 """The most that a shot takes of its thinking, and of the time that is left."""
 _HIGH_STAKES, _LEAST_CARE = 2000, 0.2
