@@ -76,7 +76,7 @@ class Ledger:
             return False
         self._unchecked.remove(level)
         standing = self.standings[level]
-        if any(_is_same_level(opening, it.shots[0].before) for it in standing.attempts if it.shots):
+        if any(have_same_pigs(opening, it.shots[0].before) for it in standing.attempts if it.shots):
             return False
         self.standings[level] = replace(standing, attempts=())
         return True
@@ -89,7 +89,7 @@ class Ledger:
         return Result(levels, seconds)
 
 
-def _is_same_level(one: Scene, other: Scene) -> bool:
+def have_same_pigs(one: Scene, other: Scene) -> bool:
     return len(one.pigs) == len(other.pigs) and all(
         any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs) for pig in one.pigs
     )

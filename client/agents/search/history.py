@@ -1,11 +1,11 @@
 """What earlier attempts at a level say about a position."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from client.agent import Attempt, Outcome
 from client.agents.search.jobs import Question
 from client.agents.search.race import Precedent
+from client.ledger import have_same_pigs
 from learner.outlook import Prospect, shipped_outlook
 from learner.stakes import Sequel, Stakes, learnt_stakes
 from planner.positions import Position
@@ -13,7 +13,6 @@ from world.constants import POINTS_PER_PIG
 from world.flight import Shot
 from world.scene import Scene
 
-_SAME_PLACE = 1.0
 _SAME_COUNT, _SAME_SHARE = 2, 0.12
 """Vision may split or fuse a few blocks."""
 _ENDING = 0.25
@@ -21,12 +20,9 @@ _ENDING = 0.25
 
 def is_alike(one: Scene, other: Scene) -> bool:
     return (
-        (one.birds, len(one.pigs)) == (other.birds, len(other.pigs))
+        one.birds == other.birds
         and abs(len(one.bodies) - len(other.bodies)) <= max(_SAME_COUNT, _SAME_SHARE * len(one.bodies))
-        and all(
-            any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs)
-            for pig in one.pigs
-        )
+        and have_same_pigs(one, other)
     )
 
 

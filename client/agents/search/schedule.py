@@ -30,9 +30,10 @@ class Schedule:
     ) -> None:
         """`gains` are what the search expects of a new attempt, for the levels that it has studied."""
         self._standings, self._seconds_left = standings, seconds_left
-        self.rates = {it.level: _rate(it, _gain(it, gains.get(it.level))) for it in standings}
+        expected = {it.level: _gain(it, gains.get(it.level)) for it in standings}
+        self.rates = {it.level: _rate(it, expected[it.level]) for it in standings}
         """Points a second."""
-        self._later_gains = {it.level: min(_BETTER_WIN, _gain(it, gains.get(it.level))) for it in standings}
+        self._later_gains = {level: min(_BETTER_WIN, gain) for level, gain in expected.items()}
 
     @property
     def is_last_attempt(self) -> bool:
