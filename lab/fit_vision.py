@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.art import draw_play, draw_won
-from arena.art.birds import draw_bird, perch_of
+from arena.art.birds import draw_bird
+from arena.art.sling import perch_of
 from vision.birds import RADII
 from vision.digits import SHAPES_FILE, cut_glyphs
 from vision.page import SCORE_WINDOWS

@@ -6,15 +6,15 @@ import numpy as np
 
 from arena.art import palette
 from arena.art.backdrop import landscape, with_hills
-from arena.art.birds import RADII, draw_bird, draw_egg, draw_sling, perch_of
+from arena.art.birds import draw_bird, draw_egg
 from arena.art.bodies import draw_body
 from arena.art.brush import box, whole
 from arena.art.digits import draw_number
+from arena.art.queue import draw_queue
+from arena.art.sling import draw_sling, perch_of
 from arena.art.zoom import Zoom
-from world.camera import Picture, PixelBox
-from world.scene import Bird, FlyingBird, Point, Scene
-
-_QUEUE_STEP, _TIGHTEST_STEP = 18, 14
+from world.camera import Picture
+from world.scene import FlyingBird, Point, Scene
 
 
 def draw_play(
@@ -34,7 +34,7 @@ def draw_play(
         draw_body(picture, body, camera)
     sling = camera.box_to_pixels(scene.sling)
     queue = scene.birds[1:] if scene.loaded else scene.birds
-    _draw_queue(picture, queue, sling, landscape(camera.ground_y), int(camera.ground_y))
+    draw_queue(picture, queue, sling, landscape(camera.ground_y), int(camera.ground_y))
     draw_sling(picture, sling)
     if scene.bird:
         draw_bird(picture, scene.bird, *perch_of(sling))
@@ -50,23 +50,3 @@ def draw_play(
     box(picture, 631, 22, 200, 29, palette.SCORE_PANEL)
     draw_number(picture, score, (731, 37), palette.WHITE)
     return picture
-
-
-def _draw_queue(
-    picture: Picture, queue: Sequence[Bird], sling: PixelBox, empty: Picture, ground: int
-) -> None:
-    """Lines the birds up on the left of the sling, or on its right if there is no room."""
-    first = sling.x - 8
-    step = -min(_QUEUE_STEP, (first - 7) // max(len(queue) - 1, 1))
-    if step > -_TIGHTEST_STEP:
-        first, step = sling.x + sling.width + 10, _QUEUE_STEP
-    foot = sling.y + sling.height
-    for place, bird in enumerate(queue):
-        x = first + place * step
-        strip = np.s_[:ground, max(x - 3, 0) : max(x + 4, 0), 0]
-        solid = np.append((picture[strip] != empty[strip]).any(axis=1), True)
-        # A floor has a bird's height of air above it; the one nearest to the sling's foot is taken.
-        headroom = np.convolve(solid, np.ones(15, dtype=int))[: len(solid)] == 1
-        floors = np.flatnonzero(solid & headroom)
-        floor = min(floors.tolist(), key=lambda row: abs(row - foot), default=ground)
-        draw_bird(picture, bird, x, floor - RADII[bird] - 1)
