@@ -12,6 +12,7 @@ SCORE_WINDOWS = {Page.PLAYING: np.s_[23:51, 640:822], Page.WON: np.s_[264:298, 3
 _SCORE_PANEL = np.s_[26:50:2, 640:822:4]
 _END_PANEL = np.s_[10:470:10, 296:546:5]
 _BESIDE_END_PANEL = np.s_[10:200:10, 10:280:10]
+_WON_HEADING = np.s_[68:86, 346:494]
 _GLOATING_PIG = np.s_[205:290:4, 380:460:4]
 
 
@@ -23,6 +24,8 @@ def read_page(picture: Picture) -> tuple[Page, int | None]:
     if is_black and 30 < np.median(picture[_BESIDE_END_PANEL]) < 130:
         if mask_of(tints_of(picture[_GLOATING_PIG]), Tint.PIG | Tint.SNOUT).mean() > 0.3:
             return Page.LOST, None
-        if (score := read_number(picture[SCORE_WINDOWS[Page.WON]])) is not None:
+        score = read_number(picture[SCORE_WINDOWS[Page.WON]])
+        # The heading comes a moment before the number.
+        if score is not None or np.mean(picture[_WON_HEADING].min(axis=2) > 160) > 0.1:
             return Page.WON, score
     return Page.OTHER, None

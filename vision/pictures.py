@@ -22,6 +22,8 @@ _GREY_MODES = ("1", "L", "LA", "I", "I;16")
 _FLAT_CHANGES, _DITHERED_CHANGES = 0.045, 0.4
 """Shares of pixels that differ from their neighbour."""
 _FLAT_COLOURS, _FEWEST_HUES = 64, 100
+_CROPPING = 0.004
+"""By how much a capture that was cut out by hand may miss the screen's shape."""
 _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
 
@@ -65,7 +67,7 @@ def _from_palette(path: Path, image: Image.Image) -> Image.Image:
 
 def _check_size(path: Path, width: int, height: int) -> None:
     density = width / SCREEN_WIDTH
-    if not 1 <= density <= MAX_DENSITY or abs(height - density * SCREEN_HEIGHT) > 1:
+    if not 1 <= density <= MAX_DENSITY or abs(height / (density * SCREEN_HEIGHT) - 1) > _CROPPING:
         raise InputError(f"{path}: {width}x{height} pixels; a screenshot is {_SIZES}")
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from vision.birds import SeenBird, bird_on_sling, waiting_birds
 from vision.page import read_page
 from vision.pigs import find_pigs
@@ -32,9 +34,10 @@ def see(picture: Picture) -> Sight:
     page, score = read_page(picture)
     if page is not Page.PLAYING:
         return Sight(page, score)
-    tints, ground_y, sling, problem = view_of(picture)
+    tints, ground_y, sling, problem, width = view_of(picture)
     if problem or sling is None:
         return Sight(page, score, problem=problem)
+    picture, tints = np.ascontiguousarray(picture[:, :width]), tints[:, :width]
     loaded = bird_on_sling(picture, sling)
     birds = (*([loaded] if loaded else []), *waiting_birds(picture, tints, sling, ground_y))
     pigs = find_pigs(tints, rough_scale(sling))

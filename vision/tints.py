@@ -26,6 +26,8 @@ class Tint(IntFlag):
     FEATHER = auto()
     BRUISE = auto()
     WHITE = auto()
+    BODY = auto()
+    """Most of a block, a pig or a crate, and nothing of the sky or the earth."""
     FOREIGN = auto()
     """No large thing in the game has such a colour."""
 
@@ -65,6 +67,7 @@ def _table() -> Tints:
         ),
         Tint.BRUISE: (r - g > 25) & (b - g > 25) & (g > 55),
         Tint.WHITE: (light > 180) & (abs(b - r) < 4) & (spread < 8),
+        Tint.BODY: ((most > 130) & (b < 195) & ((r > 165) | (g > 128))) | ((b > 235) & (b - r > 90)),
         Tint.FOREIGN: ((spread < 8) & ((light > 195) | (light < 100))) | ((b > g + 30) & (light < 170)),
     }
     table = np.zeros(len(packed), dtype=np.uint16)

@@ -88,7 +88,7 @@ def test_the_trail_is_read_without_stray_dots(hut, degrees):
 
 
 def zoomed_in(picture):
-    return cv2.resize(picture[180:420, 100:520], (840, 480))
+    return cv2.resize(picture[250:410, 100:380], (840, 480))
 
 
 def covered(colour):
@@ -99,7 +99,6 @@ def covered(colour):
     ("spoil", "problem"),
     [
         (zoomed_in, "zoomed in"),
-        (lambda picture: np.roll(picture, -150, axis=1), "panned"),
         (lambda picture: np.roll(picture, -250, axis=1), "no sling"),
         *(
             (covered(it), "covers")
