@@ -8,12 +8,15 @@ from typing import Literal, Self
 
 import pydantic
 
-from world.camera import GROUND_ROW, SCREEN_WIDTH
+from arena.chrome.reading import read_scene
+from arena.chrome.schema import LevelFile
+from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in, replace_file
 from world.flight import Shot
-from world.scene import Scene, Shape
+from world.scene import SLING_SIZE, Scene, Shape
+from world.settling import settled
 
 DEFAULT_SET = "starter"
 MAX_FILE_BYTES = 2_000_000
@@ -23,6 +26,8 @@ MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
 MIN_PIG_METRES = 0.2
+MIN_SCALE, MAX_SCALE = 7, 22
+"""Pixels a metre: a little more than vision is made for, so that whatever it reads can be kept."""
 
 _BUNDLED = Path(__file__).with_name("levels")
 
@@ -51,6 +56,8 @@ class Level(pydantic.BaseModel, frozen=True, extra="forbid", allow_inf_nan=False
     deception: Deception | None = None
     solution: tuple[Shot, ...] = ()
     """Shots that win under the shipped physics, one for each bird in turn."""
+    left_out: tuple[str, ...] = ()
+    """How the level differs from the file that it was made from."""
 
     @pydantic.field_validator("scene")
     @classmethod
@@ -84,20 +91,17 @@ def _faults(scene: Scene) -> Iterator[str]:
     if max(map(abs, numbers)) > MAX_METRES:
         yield f"positions, sizes and angles must be within {MAX_METRES} of 0"
     camera = scene.camera
-    # Agents know only the game's zoomed-out view.
-    if not 8 <= camera.pixels_per_metre <= 15 or abs(camera.ground_y - GROUND_ROW) > 1:
-        yield f"the camera needs 8 to 15 pixels a metre, and the ground at row {GROUND_ROW}"
-    sling = camera.box_to_pixels(scene.sling)
-    if not (
-        50 <= sling.x <= 420
-        and 100 <= sling.y <= 350
-        and 10 <= sling.width <= 22
-        and 40 <= sling.height <= 78
-    ):
-        yield f"the sling must be about 15 x 57 pixels, in the screen's left half, not {tuple(sling)}"
+    if not (MIN_SCALE <= camera.pixels_per_metre <= MAX_SCALE and 0 < camera.ground_y <= MAX_METRES):
+        yield f"the camera needs {MIN_SCALE} to {MAX_SCALE} pixels a metre, and the ground below the top row"
+    sling = scene.sling
+    column, row = camera.to_pixels(scene.pivot).tolist()
+    if not (0 <= column < SCREEN_WIDTH and 0 <= row < SCREEN_HEIGHT):
+        yield f"the sling must be on the screen, not at ({column:.0f}, {row:.0f})"
+    if not (0.1 < sling.width / SLING_SIZE < 0.45 and 0.35 < sling.height / SLING_SIZE < 1.5):
+        yield f"the sling must be about 1.4 x 5.3 m, not {sling.width:.1f} x {sling.height:.1f}"
     for pig in scene.pigs:
         column, row = camera.to_pixels((pig.x, pig.y)).tolist()
-        if not (0 <= column < SCREEN_WIDTH and 0 <= row <= camera.ground_y):
+        if not (0 <= column < SCREEN_WIDTH and 0 <= row <= min(camera.ground_y, SCREEN_HEIGHT)):
             yield f"the pig at ({pig.x:.1f}, {pig.y:.1f}) m is off the screen or under the ground"
     for number, body in enumerate(scene.bodies, 1):
         if min(body.width, body.height) < MIN_METRES or not 0 < body.health <= 1:
@@ -130,13 +134,28 @@ def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
 def _load_level(path: Path) -> Level:
     text = read_level_text(path)
     try:
-        return Level.model_validate_json(text)
+        if _Format.model_validate_json(text).world is None:
+            return Level.model_validate_json(text)
+        return _from_game(path.stem, LevelFile.model_validate_json(text))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except pydantic.ValidationError as error:
         faults = error.errors(include_url=False)
         if any(it["loc"] == ("version",) and type(it["input"]) is int and it["input"] > 1 for it in faults):
             raise InputError(f"{path}: this level needs a newer fowlplay") from error
         first = faults[0]
         raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'level'}: {first['msg']}") from error
+
+
+class _Format(pydantic.BaseModel):
+    world: object = None
+    """Only the game's files have it."""
+
+
+def _from_game(name: str, file: LevelFile) -> Level:
+    scene, left_out = read_scene(file)
+    level = level_of(name, settled(level_of(name, scene).scene))
+    return level.model_copy(update={"left_out": tuple(left_out)})
 
 
 def read_level_text(path: Path) -> str:

@@ -16,7 +16,6 @@ from client.agents.search import history, jobs
 from client.agents.search.agent import SearchAgent
 from lab.dry_runs import DryRun
 from lab.levels.generating import GRADES, draft
-from lab.levels.settling import stands
 from lab.random_scenes import random_scene
 from lab.workers import Mapper
 from learner.bandits import Bandits
@@ -29,6 +28,7 @@ from planner.positions import Position
 from planner.search.settings import Modules
 from world.flight import Shot
 from world.scene import Bird, Scene
+from world.settling import stands
 from world.tuning import constants_of, shipped_physics
 
 _THINKING = 0.8

@@ -14,7 +14,6 @@ from lab.levels import deceptive, plain
 from lab.levels.framing import framed
 from lab.levels.plain import Style
 from lab.levels.proving import is_winnable, progress, prove
-from lab.levels.settling import stands
 from lab.levels.tricks import has_trick, progress_to_key
 from lab.levels.trying import Position
 from lab.workers import Mapper
@@ -24,6 +23,7 @@ from world.errors import InputError
 from world.flight import Shot
 from world.geometry import outline
 from world.scene import Material, Scene
+from world.settling import stands
 from world.tuning import shipped_physics
 
 

@@ -11,13 +11,13 @@ from scipy.spatial import KDTree
 
 from arena.level_files import Level, level_of, read_level_text
 from lab.levels.science_birds import read_science_birds
-from lab.levels.settling import settled
 from vision import pictures
 from vision.sight import see
 from world.camera import GROUND_ROW, Picture
 from world.errors import InputError
 from world.files import files_in
 from world.scene import Scene
+from world.settling import settled
 
 _FALL_METRES = 1.0
 

@@ -43,7 +43,7 @@ def test_a_folder_is_read_in_natural_order(tmp_path, lone_pig, safe_pig):
     ("spoil", "cause"),
     [
         (lambda level: level.update(version=2), "newer"),
-        (lambda level: level["scene"]["camera"].update(ground_y=400), "ground"),
+        (lambda level: level["scene"]["camera"].update(ground_y=-5), "ground"),
         (lambda level: level["scene"]["camera"].update(origin_x=1e12), "sling"),
         (lambda level: level["scene"]["bodies"][0].update(form="1x8"), "no pig of the form"),
         (lambda level: level["scene"]["bodies"][0].update(shape="polygon"), "corners"),

@@ -6,12 +6,12 @@ import pytest
 from arena.level_files import Deception, Difficulty, load_levels
 from lab.levels.generating import deception_of, is_readable
 from lab.levels.proving import prove, slipped, wins
-from lab.levels.settling import stands
 from lab.levels.tricks import has_trick
 from lab.levels.trying import Position
 from world.flight import Shot
 from world.geometry import outline
 from world.scene import Bird, Material
+from world.settling import stands
 from world.tuning import shipped_physics
 
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from arena.art import draw_play, draw_won
 from lab.levels.importing import import_level, names_for
 from lab.levels.science_birds import METRES_PER_UNIT
-from lab.levels.settling import stands
 from lab.levels.trying import angles_to
 from vision.pictures import save_picture
 from world.errors import InputError
 from world.geometry import outline
 from world.scene import Bird, Material
+from world.settling import stands
 from world.tuning import shipped_physics
 
 # As the game's generators write them: a false encoding, and tags that are never closed.
