@@ -19,7 +19,7 @@ from vision.sight import see
 from vision.structure import make_stand, read_structure
 from world.camera import GROUND_ROW
 from world.physics import Simulation
-from world.scene import SLING_SIZE, Material
+from world.scene import BUILDING_MATERIALS, SLING_SIZE
 
 TOLERANCE = 2.0
 STEEPEST_SHOT = math.radians(70)
@@ -32,7 +32,7 @@ def scene_of(path):
 
 def count_matches(scene, labels):
     """The labels that have a block of their own with their material and form, and all blocks seen."""
-    blocks = scene.made_of(Material.WOOD, Material.ICE, Material.STONE)
+    blocks = scene.made_of(*BUILDING_MATERIALS)
     agree = np.zeros((len(labels), len(blocks)), bool)
     for column, block in enumerate(blocks):
         centre = scene.camera.to_pixels((block.x, block.y))
@@ -40,6 +40,16 @@ def count_matches(scene, labels):
             is_alike = (block.material, block.form or "other") == (label["material"], label["form"])
             agree[row, column] = is_alike and math.dist(centre, (label["x"], label["y"])) <= TOLERANCE
     return agree[linear_sum_assignment(agree, maximize=True)].sum(), len(blocks)
+
+
+def labels_of(scene):
+    """Its blocks as `count_matches` takes them."""
+    blocks = scene.made_of(*BUILDING_MATERIALS)
+    centres = (scene.camera.to_pixels((block.x, block.y)) for block in blocks)
+    return [
+        {"material": block.material, "form": block.form or "other", "x": x, "y": y}
+        for block, (x, y) in zip(blocks, centres, strict=True)
+    ]
 
 
 def report_labels(data, folder):

@@ -62,7 +62,11 @@ def _from_palette(path: Path, image: Image.Image) -> Image.Image:
     # Median cut spends its palette on shades of sky and soil, and turns red birds brown.
     if not is_flat_art and len(np.unique(colours // 32, axis=0)) < _FEWEST_HUES:
         raise InputError(f"{path}: its palette has lost the birds' and pigs' colours; save it in full colour")
-    return image.filter(ImageFilter.GaussianBlur(0.6)) if changes > _DITHERED_CHANGES else image
+    return undithered(image) if changes > _DITHERED_CHANGES else image
+
+
+def undithered(image: Image.Image) -> Image.Image:
+    return image.filter(ImageFilter.GaussianBlur(0.6))
 
 
 def _check_size(path: Path, width: int, height: int) -> None:

@@ -1,31 +1,70 @@
-"""Finds the ground and the sling, which together fix the view."""
+"""Finds the sling, and gives its box as the official client measures it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import cv2
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
+from vision.ground import zoom_from_ground
 from vision.tints import Mask, Tint, Tints, mask_of
 from world.camera import Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
-_SEARCHED = np.s_[60:, :460]
-_SHORTEST_FORK, _NARROWEST_FORK = 28, 8
+_SEARCHED = np.s_[60:, :620]
+_SHORTEST_FORK, _NARROWEST_FORK = 24, 7
 _MOST_PATCHES = 8
+_FORK = shapely.MultiLineString(
+    [[(-0.52, 0.62), (-0.42, 1.3), (0, 2.1), (0, 4.3)], [(0.52, 0.55), (0.42, 1.3), (0, 2.1)]]
+)
+"""The middle of the real sling's pale wood, in metres right of its stem and down from its pouch."""
+_FORK_THICKNESS = 0.32
+_FORK_BOX = (-0.81, -0.87, 1.39, 5.2)
+"""The detector's box in the same frame: left, top, width and height."""
+_FORK_BLUR = 0.7
+_WORST_MISFIT = 0.48
+"""Of an empty sky's. Slings have under 0.2 in lossless pictures, and buildings over 0.5."""
 _MBR_WOOD = (345, 418, 273, 281, 209, 346, 354, 282, 351)
 """The colours that the official detector fills the sling through, at three bits a channel."""
 
 
-def find_ground(picture: Picture, tints: Tints) -> float | None:
-    """The lower edge of the bright line that runs along the top of the ground."""
-    greens = (mask_of(tints[:, ::8], Tint.GRASS) * picture[:, ::8, 1]).mean(axis=1)
-    row = int(greens.argmax())
-    return row + 0.5 if greens[row] > 50 else None
-
-
-def find_sling(picture: Picture, tints: Tints) -> PixelBox | None:
+def find_sling(picture: Picture, tints: Tints, ground_y: float) -> PixelBox | None:
     """The box that the official client's MBR detector gives, also where that detector fails."""
     wood = mask_of(tints[_SEARCHED], Tint.SLING)
+    traced = _traced(picture, tints, wood)
+    if traced and is_lossless(picture, tints, traced):
+        return traced
+    # A lossy file or floating points break the fork into pieces, but the soil tells what size to look for.
+    zoom = zoom_from_ground(picture, ground_y)
+    return _matched(wood[: int(ground_y) + 8 - _SEARCHED[0].start], zoom) if zoom else traced
+
+
+def _matched(wood: Mask, zoom: float) -> PixelBox | None:
+    """Where the wood looks most like the real game's fork."""
+    pattern = _fork_pattern(round(zoom, 1))
+    if len(wood) < len(pattern):
+        return None
+    margin = pattern.shape[1] // 2
+    wood = cv2.GaussianBlur(np.pad(wood, ((0, 0), (margin, 0))).astype(np.float32), (0, 0), _FORK_BLUR)
+    misfit, _, (left, top), _ = cv2.minMaxLoc(cv2.matchTemplate(wood, pattern, cv2.TM_SQDIFF))
+    if misfit > _WORST_MISFIT * np.square(pattern).sum():
+        return None
+    x, y, width, height = (round(zoom * metres) for metres in _FORK_BOX)
+    return PixelBox(left + x, top + y + _SEARCHED[0].start, width, height)
+
+
+@lru_cache(maxsize=8)
+def _fork_pattern(zoom: float) -> NDArray[np.float32]:
+    rows, columns = np.mgrid[: round(4.2 * zoom), -round(1.1 * zoom) : round(1.1 * zoom) + 1] / zoom
+    distances = shapely.distance(_FORK, shapely.points(columns, rows))
+    inside = np.clip((_FORK_THICKNESS / 2 - distances) * zoom + 0.5, 0, 1).astype(np.float32)
+    return np.asarray(cv2.GaussianBlur(inside, (0, 0), _FORK_BLUR), np.float32)
+
+
+def _traced(picture: Picture, tints: Tints, wood: Mask) -> PixelBox | None:
+    """The first patch of wood from the left that has the shape of a Y."""
     outlines, _ = cv2.findContours(wood, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     for x, y, width, height in sorted(tuple(cv2.boundingRect(outline)) for outline in outlines):
         if height < _SHORTEST_FORK or width < _NARROWEST_FORK:

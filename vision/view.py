@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.sling import find_ground, find_sling, rough_scale
+from vision.ground import find_ground
+from vision.sling import find_sling, rough_scale
 from vision.tints import Tint, Tints, mask_of, tints_of
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Picture, PixelBox
 
@@ -55,7 +56,8 @@ def view_of(picture: Picture) -> View:
     width = _MENU_LEFT if _is_menu_open(picture) else SCREEN_WIDTH
     tints[:, width:] = 0
     shown = picture[:, :width], tints[:, :width]
-    ground_y, sling = find_ground(*shown), find_sling(*shown)
+    ground_y = find_ground(*shown)
+    sling = find_sling(*shown, ground_y or GROUND_ROW)
     return View(tints, ground_y or GROUND_ROW, sling, _problem(*shown, ground_y, sling), width)
 
 

@@ -12,10 +12,11 @@ from numpy.random import Generator
 from arena.art import draw_play
 from arena.art.birds import draw_bird
 from lab.fit_structure.piles import Placed, pile
-from lab.fit_structure.samples import cached_picture, real_samples
+from lab.fit_structure.samples import cached_picture, real_samples, unlabelled_pictures
 from lab.fit_structure.sprites import Sprite, depth_map, painted, painted_prop, placement
+from lab.lossy import degraded
 from vision.structure.colours import Colours
-from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values
+from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values, forward
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Box, Camera, Picture
 from world.catalogue import FORMS, Form
 from world.scene import Bird, Body, Material, Scene, Shape
@@ -63,6 +64,7 @@ class Teacher:
         self._real: dict[tuple[str, Material], list[Sprite]] = defaultdict(list)
         self._others: dict[Kind, list[Sprite]] = defaultdict(list)
         self._samples = list(real_samples(recordings))
+        self._unlabelled = list(unlabelled_pictures(self._samples))
         for _, _, sprite, _ in self._samples:
             is_block = sprite.body.material in _BLOCKS
             key = sprite.body.form, sprite.body.material
@@ -71,13 +73,19 @@ class Teacher:
             )
         self._others[Kind.PROP] = 3 * self._others[Kind.PROP] + [painted_prop(random) for _ in range(30)]
 
-    def lesson(self) -> Lesson:
-        return self._real_place() if self._random.random() < 0.14 else self._invented_pile()
+    def lesson(self, layers: Sequence[Values] | None = None) -> Lesson:
+        """Given a network that already reads lossless pictures well, some lessons take its answers."""
+        draw = self._random.random()
+        if layers and draw < 0.22:
+            return self._lossy_place(layers)
+        return self._real_place() if draw > 0.87 else self._invented_pile()
 
     def _invented_pile(self) -> Lesson:
         random = self._random
-        zoom = random.uniform(9.2, 11.5) if random.random() < 0.7 else random.uniform(8, 14)
-        is_ours = random.random() < 0.17
+        is_ours = random.random() < 0.25
+        zoom = (
+            random.uniform(9, 12.5) if random.random() < 0.6 - 0.2 * is_ours else 7.5 * 3 ** random.random()
+        )
         floor = _HEIGHT - 0.5 - (0 if random.random() < 0.4 else random.uniform(4, 30))
         camera = Camera(zoom, random.uniform(2, 8), floor)
         main = _BLOCKS[random.choice(3, p=(0.28, 0.36, 0.36))]
@@ -97,14 +105,12 @@ class Teacher:
         random.shuffle(placed)
         picture = (self._draw_ours if is_ours else self._draw_real)(placed, camera, tilt)
         known = np.ones((_HEIGHT, _WIDTH), np.float32)
-        return self._disguised(picture, _answers(placed, camera), known, 0.15 if is_ours else 0.6)
+        return self._disguised(picture, _answers(placed, camera), known, 0.2 if is_ours else 0.7)
 
     def _real_place(self) -> Lesson:
         """A window on a real picture. Only its labelled bodies and their surroundings count."""
-        random = self._random
-        path, zoom, _, middle = self._samples[random.integers(len(self._samples))]
-        left = int(np.clip(middle.x * zoom - random.uniform(20, _WIDTH - 20), 0, SCREEN_WIDTH - _WIDTH))
-        top = int(np.clip(-middle.y * zoom - random.uniform(20, _HEIGHT - 20), 0, 384 - _HEIGHT))
+        path, zoom, _, middle = self._samples[self._random.integers(len(self._samples))]
+        left, top = self._window_around(middle.x * zoom, -middle.y * zoom)
         camera = Camera(zoom, -left, -top)
         placed = [(sample.sprite, sample.body) for sample in self._samples if sample.path == path]
         picture = cached_picture(path)[top : top + _HEIGHT, left : left + _WIDTH]
@@ -113,23 +119,39 @@ class Teacher:
         for sprite, body in placed:
             window, depth = _warped(sprite.depth, sprite, body, camera, -1)
             known[window][depth * zoom > -RIM] = 1
-        return self._disguised(picture, _answers(placed, camera), known, 0.6)
+        return self._disguised(picture, _answers(placed, camera), known, 0.7)
+
+    def _lossy_place(self, layers: Sequence[Values]) -> Lesson:
+        """A window on a real picture, to be read from a lossy file as it is from the lossless one."""
+        whole, places = self._unlabelled[self._random.integers(len(self._unlabelled))]
+        left, top = self._window_around(*places[self._random.integers(len(places))])
+        picture = whole[top : top + _HEIGHT, left : left + _WIDTH]
+        cells = Cells(Colours(picture).attention())
+        chances = forward(layers, cells, cells.patches(picture))
+        # Sharpened, or the two readings would come to agree by both being vague.
+        chances[:ROUND] = chances[:ROUND] ** 2 / (chances[:ROUND] ** 2).sum(axis=0)
+        answers = np.zeros((_HEIGHT, _WIDTH, OUTPUTS), np.float32)
+        answers[..., Kind.NOTHING] = 1
+        answers[cells.pixels()] = chances.T
+        return self._disguised(picture, answers, np.ones((_HEIGHT, _WIDTH), np.float32), 1)
+
+    def _window_around(self, x: float, y: float) -> tuple[int, int]:
+        """Its left and top."""
+        left = np.clip(x - self._random.uniform(20, _WIDTH - 20), 0, SCREEN_WIDTH - _WIDTH)
+        return int(left), int(np.clip(y - self._random.uniform(20, _HEIGHT - 20), 0, 384 - _HEIGHT))
 
     def _disguised(self, picture: Picture, answers: Values, known: np.ndarray, chance: float) -> Lesson:
-        """Mirrors, blurs or sharpens, and compresses, each by chance."""
+        """Mirrors, blurs or sharpens, and saves with loss, each by chance."""
         random = self._random
         if random.random() < 0.5:
             picture, answers, known = picture[:, ::-1], answers[:, ::-1], known[:, ::-1]
             answers[..., SINE] = 1 - answers[..., SINE]
-        sharpness = random.uniform(-0.7, 0.7) * (random.random() < chance)
+        sharpness = random.uniform(-0.7, 0.7) * (random.random() < 0.6 * chance)
         blurred = cv2.GaussianBlur(picture, (3, 3), 0.7)
         changed = cv2.addWeighted(picture, 1 + sharpness, blurred, -sharpness, random.normal(0, 1.5))
-        if random.random() < chance / 2:
-            _, data = cv2.imencode(
-                ".jpg", changed[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, int(random.integers(70, 93)))
-            )
-            changed = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB))
         picture = np.asarray(changed, np.uint8)
+        if random.random() < chance:
+            picture = degraded(picture, random)
         cells = Cells(Colours(picture).attention())
         seams = cv2.morphologyEx(answers[..., Kind.NOTHING], cv2.MORPH_TOPHAT, np.ones((4, 4)))
         pixels, importance = cells.pixels(), known * (1 + _SEAM_IMPORTANCE * seams)

@@ -2,17 +2,20 @@
 
 import csv
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from lab.fit_structure.sprites import Sprite, cut_out
+from vision.ground import zoom_from_ground
 from vision.pictures import load_picture
+from vision.structure.colours import Colours
 from vision.structure.network import Kind
-from vision.structure.zoom import zoom_from_ground
-from world.camera import GROUND_ROW
+from world.camera import GROUND_ROW, Floats, Picture
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.scene import Body, Material, Shape
@@ -43,9 +46,19 @@ def real_samples(recordings: Path) -> Iterator[Sample]:
             yield Sample(path, zoom, sprite, replace(body, x=place[0] / zoom, y=-place[1] / zoom))
 
 
+def unlabelled_pictures(samples: Sequence[Sample]) -> Iterator[tuple[Picture, Floats]]:
+    """Every lossless picture of the levels that have samples, with the x and y of all that is not scenery."""
+    levels = {(sample.path.parent, sample.path.name.partition("-")[0]) for sample in samples}
+    for folder, level in sorted(levels):
+        for path in sorted(folder.glob(f"{level}-*.png")):
+            picture = cached_picture(path)
+            rows, columns = np.nonzero(Colours(picture[100:384, 220:800]).attention())
+            yield picture, np.column_stack([220 + 2 * columns, 100 + 2 * rows])
+
+
 @cache
 def _zoom(path: Path) -> float:
-    zoom = zoom_from_ground(cached_picture(path), GROUND_ROW, guess=11.0, tolerance=0.2)
+    zoom = zoom_from_ground(cached_picture(path), GROUND_ROW)
     if zoom is None:
         raise InputError(f"{path} does not show the real game's ground")
     return zoom

@@ -12,6 +12,8 @@ from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, Kind, Val
 _CHANNELS = 32
 _BATCH = 2
 _KEPT_LESSONS = 400
+_SUPERVISED_SHARE = 0.3
+"""Of the steps. Only then is the network good enough to teach itself."""
 _MOMENTUM = 0.92
 _WEIGHT_DECAY = 0.02
 _TRAIT_WEIGHTS = np.array([[0.3], [1.2], [0.25], [0.25]], np.float32)
@@ -65,13 +67,17 @@ def _mirrored(kernel: Values) -> Values:
 
 
 def train(
-    layers: list[Values], lesson: Callable[[], Lesson], steps: int, rate: float, random: Generator
+    layers: list[Values],
+    lesson: Callable[[list[Values] | None], Lesson],
+    steps: int,
+    rate: float,
+    random: Generator,
 ) -> Iterator[float]:
     """Changes the layers in place, and yields each step's loss per cell."""
-    lessons = deque((lesson() for _ in range(20)), _KEPT_LESSONS)
+    lessons = deque((lesson(None) for _ in range(20)), _KEPT_LESSONS)
     momenta = [np.zeros_like(layer) for layer in layers]
     for step in range(steps):
-        lessons.append(lesson())
+        lessons.append(lesson(layers if step > _SUPERVISED_SHARE * steps else None))
         batch = [lessons[number] for number in random.integers(len(lessons), size=_BATCH)]
         losses, found = zip(*(gradients(layers, each) for each in batch), strict=True)
         pace = rate * min((step + 1) / 50, 1 - step / steps)

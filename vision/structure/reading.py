@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vision.ground import zoom_from_ground
 from vision.sling import rough_scale
 from vision.structure.colours import Colours, Mask
 from vision.structure.cores import Cores
@@ -13,14 +14,13 @@ from vision.structure.grouping import first_matches, regroup
 from vision.structure.hills import find_hills
 from vision.structure.network import Cells, Kind, forward, trained_layers
 from vision.structure.oddities import as_outline, odd_body, platform
-from vision.structure.zoom import zoom_from_blocks, zoom_from_ground
+from vision.structure.zoom import zoom_from_blocks
 from world.camera import SCREEN_HEIGHT, Camera, Floats, Picture, PixelBox
 from world.scene import Body, Material, Outline, Shape
 
 Disc = tuple[float, float, float]
 """x, y and radius in pixels."""
 
-_SLING_TOLERANCE = 0.08
 _ZOOMS = (4.0, 40.0)
 _TURF = 1.0
 """Pixels by which the real game's bodies rest above the row that is read as the ground."""
@@ -51,7 +51,7 @@ def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Seq
     cores = Cores(cells, forward(trained_layers(), cells, cells.patches(above)))
 
     guess = float(np.clip(rough_scale(sling), *_ZOOMS))
-    if zoom := zoom_from_ground(picture, ground_y, guess, _SLING_TOLERANCE):
+    if zoom := zoom_from_ground(picture, ground_y):
         matches = first_matches(cores, zoom)
         ground_y -= _TURF
     else:
