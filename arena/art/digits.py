@@ -7,13 +7,14 @@ from arena.art.palette import Colour
 from world.camera import Picture
 
 # Each digit is one stroke through points on a grid 4 wide and 8 high, written as pairs of x and y.
+# The 3 and the 5 are narrow and open, or the Java agents would read them as 8.
 _STROKES = (
     "10 30 41 47 38 18 07 01 10",
     "02 20 28 08 48",
     "01 10 30 41 43 07 08 48",
-    "01 10 30 41 43 34 24 34 45 47 38 18 07",
+    "00 20 31 33 14 35 37 28 08",
     "38 30 05 06 46",
-    "40 00 03 33 44 47 38 18 07",
+    "30 00 03 23 34 37 28 08",
     "30 10 01 07 18 38 47 45 34 04",
     "00 40 41 18",
     "14 03 01 10 30 41 43 34 14 05 07 18 38 47 45 34",

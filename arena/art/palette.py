@@ -20,6 +20,14 @@ HILL_STRATA = (64, 40, 24)
 
 SLING = (168, 112, 48)
 SLING_TIP = (48, 16, 8)
+"""The MBR detector wants a spot of it in a sling and in a black bird."""
+SLING_BARK = (72, 30, 8)
+"""Of the hue that BamBirds looks for. Any darker, and MBR would join it to a black bird on the sling."""
+SLING_BAND = (168, 100, 56)
+"""Bark to BamBirds, and pale wood to MBR."""
+SLING_END = (136, 64, 16)
+"""Part of the sling to BamBirds, and background to real-shape."""
+SLING_SHADOW = (16, 16, 40)
 
 SNOUT = (168, 232, 8)
 NOSTRIL = (56, 104, 8)
