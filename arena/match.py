@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from protocol import messages as m
@@ -14,6 +14,15 @@ ROUND_TYPES = 4
 _LIVE_ROUNDS = (3, 4)
 
 
+class Progress(NamedTuple):
+    """What the server keeps of a team that has dropped out."""
+
+    seconds_played: float
+    scores: Sequence[int]
+    level: int
+    shots: int
+
+
 @dataclass(frozen=True, slots=True)
 class Rules:
     minutes: int | None = 30
@@ -22,6 +31,10 @@ class Rules:
     best_scores: Sequence[int] = ()
     teams: int = 1
     """The round starts once this many have joined."""
+    others_stay: bool = False
+    """As if other teams stayed connected throughout, so that the server never resets."""
+    resumed: Progress | None = None
+    """The round is under way, and the first team to join goes on from here."""
 
     def __post_init__(self) -> None:
         if self.minutes is not None and not 1 <= self.minutes <= m.MAX_MINUTES:
@@ -83,17 +96,28 @@ class Match:
         self._rules, self._new_clock = rules, new_clock
         self._connected = 0
         self._has_started = self._has_reset = False
+        self._awaited = self._returning_team(rules.resumed) if rules.resumed else None
+
+    def _new_team(self) -> Team:
+        seconds = 60 * self._rules.minutes if self._rules.minutes else math.inf
+        return Team(0, self._new_clock(), seconds, [0] * self.announcement.levels)
+
+    def _returning_team(self, progress: Progress) -> Team:
+        """Its clock runs while it is away."""
+        team = self._new_team()
+        team.scores, team.level, team.shots = list(progress.scores), progress.level, progress.shots
+        team.started, team.last_answered = team.clock.now() - progress.seconds_played, progress.seconds_played
+        return team
 
     @property
     def is_full(self) -> bool:
         return self._connected == PLACES
 
     def join(self, number: int) -> Team:
-        minutes = self._rules.minutes
         if number not in self.teams:
-            seconds = 60 * minutes if minutes else math.inf
-            self.teams[number] = Team(number, self._new_clock(), seconds, [0] * self.announcement.levels)
-        elif self._has_started and not minutes:
+            self.teams[number] = replace(self._awaited or self._new_team(), number=number)
+            self._awaited = None
+        elif self._has_started and not self._rules.minutes:
             self.teams[number].seconds_allowed = 0  # as the official Recon button does
         self._connected += 1
         self._has_started |= self._connected >= self._rules.teams
@@ -105,7 +129,7 @@ class Match:
     def leave(self) -> None:
         """The last one to leave wipes every score."""
         self._connected -= 1
-        if not self._connected:
+        if not (self._connected or self._rules.others_stay):
             self.teams = {}
             self._has_started, self._has_reset = False, True
 

@@ -116,12 +116,16 @@ def _show(table: Table) -> None:
         for level in levels:
             by_level.add_row(level.name, *(f"{score:,}" for score in next(scores)))
         by_level.add_section()
-    totals = rich.table.Table("Entrant", "Total", "95% interval", "Plain won", "Deceptive won", "Shots")
+    totals = rich.table.Table(
+        "Entrant", "Total", "95% interval", "Plain won", "Deceptive won", "Shots", "Restarts"
+    )
     for row in table.rows:
         ends = table.interval(row)
         interval = "{:,} to {:,}".format(*ends) if ends else ""
         cleared = ("{} of {}".format(*table.cleared(row, deceptive)) for deceptive in (False, True))
-        totals.add_row(row.entrant.name, f"{row.total:,}", interval, *cleared, str(row.shots))
+        totals.add_row(
+            row.entrant.name, f"{row.total:,}", interval, *cleared, str(row.shots), str(row.restarts)
+        )
     terminal.show_tables(by_level, totals)
     for row in table.rows:
         for trouble in row.troubles:

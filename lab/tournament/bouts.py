@@ -44,9 +44,8 @@ class Bout:
     cores: int = field(default=1, repr=False)
     thinking: float = field(default=math.inf, repr=False)
 
-    def unplayed(self, trouble: str | None = None) -> "Played":
-        scores = (0,) * len(self.levels)
-        return Played(entrant=self.entrant.name, scores=scores, shots=0, game_seconds=0, trouble=trouble)
+    def unplayed(self) -> "Played":
+        return Played(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -89,6 +88,13 @@ class Played(pydantic.BaseModel, frozen=True):
     shots: int
     game_seconds: float
     trouble: str | None = None
-    """Why the round ended early."""
+    """How the client crashed, hung or left, and what came of that."""
+    restarts: int = 0
+    level: int = 1
+    """The server's level counter, which outlives a restart."""
     mistakes: dict[str, int] = {}
     """What went wrong along the way, and how often it was noted."""
+
+    def later(self, seconds: float) -> "Played":
+        """After that long without play. The round's clock runs only once the client has joined."""
+        return self.model_copy(update={"game_seconds": self.game_seconds and self.game_seconds + seconds})

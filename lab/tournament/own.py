@@ -1,48 +1,43 @@
 """Plays a bout of a fowlplay agent."""
 
 import asyncio
-from collections import Counter
+import contextlib
+import time
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
-from arena.notes import Note
 from client import events
 from client.agents.loading import load_agent
-from lab.qualifying import qualify
+from client.defaults import LOOPBACK
+from client.journal import Journal
+from client.round import Round
 from lab.tournament.bouts import Bout, Played
+from lab.tournament.referee import Referee
+from protocol.clock import SkippingClock
+from protocol.messages import DEFAULT_TEAM
 
 
-def play_agent(bout: Bout, tell: Callable[[Played], None]) -> Played:
-    scores, shots = bout.unplayed().scores, 0
-    mistakes: Counter[str] = Counter()
-
-    def played_after(seconds: float) -> Played:
-        name, seconds = bout.entrant.name, round(seconds, 1)
-        return Played(entrant=name, scores=scores, shots=shots, game_seconds=seconds, mistakes=mistakes)
+def play_agent(bout: Bout, earlier: Played, scratch: Path, tell: Callable[[Played], None]) -> Played:
+    """The journal is kept in `scratch`, so that a restart takes up the round as `play` would."""
+    clock = SkippingClock()
+    referee = Referee(bout, earlier, lambda: clock)
 
     def listen(seconds: float, event: events.Event) -> None:
-        nonlocal scores, shots
-        shots += isinstance(event, events.Shot)
-        if isinstance(event, events.Loaded):
-            scores = event.scores
         if isinstance(event, events.Failed):
-            mistakes[event.reason] += 1
-        tell(played_after(seconds))
+            referee.mistakes[event.reason] += 1
+        tell(referee.played())
 
-    def keep(note: Note) -> None:
-        mistakes.update([note.text] * note.is_mistake)
+    async def play() -> None:
+        async with referee.arena.serving(LOOPBACK, 0) as port:
+            listeners: list[events.Listener] = [journal, listen, events.log_event]
+            round_ = Round(agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory)
+            with contextlib.closing(round_):
+                await round_.play()
 
     agent = load_agent(bout.entrant.name, bout.seed, thinking=bout.thinking, cores=bout.cores)
-    listeners = [listen, events.log_event]
-    result = asyncio.run(
-        qualify(
-            agent,
-            bout.levels,
-            bout.minutes,
-            bout.seed,
-            variation=bout.variation,
-            listeners=listeners,
-            on_note=keep,
-        )
-    )
-    scores = tuple(level.best for level in result.levels)
-    return played_after(result.game_seconds)
+    journal = Journal(scratch, LOOPBACK, 0, DEFAULT_TEAM)
+    # The journal goes by the calendar's clock, which has missed the waits that were skipped.
+    memory = journal.memory and replace(journal.memory, start=time.time() - referee.played().game_seconds)
+    asyncio.run(play())
+    return referee.played()

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import io
 import os
 import pickle
@@ -14,19 +15,22 @@ from pathlib import Path
 
 import psutil
 
-from lab.tournament.bouts import Bout, Played
-from lab.tournament.processes import Report, end_family
+from lab.tournament.bouts import Played
+from lab.tournament.processes import Order, Report, end_family
 from world.errors import InputError
 
 _POLL = 0.2
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 def main(order: Path, reports: Path, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
     threading.Thread(target=_end_with, args=(psutil.Process(parent), order.parent), daemon=True).start()
+    if sys.platform == "linux":  # a client that detaches from its launcher stays in the family
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    bout: Bout = pickle.loads(order.read_bytes())
+    bout, earlier = Order(*pickle.loads(order.read_bytes()))
     with reports.open("ab", buffering=0) as file:
 
         def send(report: Report) -> None:
@@ -40,14 +44,14 @@ def main(order: Path, reports: Path, parent: int) -> None:
             if command := bout.entrant.command:
                 from lab.tournament.rivals import play_rival
 
-                played = asyncio.run(play_rival(bout, command, tell))
+                played = asyncio.run(play_rival(bout, earlier, command, tell))
             else:
                 from lab.tournament.own import play_agent
 
-                played = play_agent(bout, tell)
+                played = play_agent(bout, earlier, order.parent, tell)
             send(Report(played=played, is_final=True))
         except InputError as error:
-            send(Report(played=bout.unplayed(), refusal=str(error)))
+            send(Report(played=earlier, refusal=str(error)))
 
 
 def _end_with(parent: psutil.Process, scratch: Path) -> None:

@@ -1,4 +1,4 @@
-"""Plays a bout in a process of its own, so that its crash is only its own, and leaves nothing running.
+"""Runs a client in a process of its own, so that its crash is only its own, and leaves nothing running.
 
 It is not one of `multiprocessing`'s, since a Dask worker may have no such children.
 """
@@ -11,11 +11,10 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import psutil
 import pydantic
@@ -29,6 +28,14 @@ _STARTING = 30.0
 _LEAVING = 2.0
 
 
+class Order(NamedTuple):
+    """What a bout's process is to play."""
+
+    bout: Bout
+    earlier: Played
+    """The round so far."""
+
+
 class Report(pydantic.BaseModel, frozen=True):
     """One line from a bout's process."""
 
@@ -38,57 +45,56 @@ class Report(pydantic.BaseModel, frozen=True):
     """Why it cannot be played at all."""
 
 
-def play_bout(
-    bout: Bout, log: Path, on_progress: Callable[[float], None], home: Path | None = None
+def run_client(
+    order: Order, scratch: Path, log: BinaryIO, on_progress: Callable[[float], None], home: Path | None
 ) -> Played:
-    """`on_progress` is called often, and may raise to stop. A `home` is the current and the data folder."""
+    """Until time is up or the client is in trouble. By then, all that it started has been ended."""
     # A rival is someone else's program, and must not be handed the broker's password.
     environment = {name: it for name, it in os.environ.items() if not re.match("FOWLPLAY_.*MQTT", name)}
-    environment |= {CORES_VARIABLE: str(bout.cores), "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {CORES_VARIABLE: str(order.bout.cores), "OPENBLAS_NUM_THREADS": "1"}
     environment |= {"FOWLPLAY_DATA": str(home / "data")} if home else {}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        # Files, as a pipe cannot be polled on Windows, and stays open while any grandchild lives.
-        order, reports = Path(scratch, "order"), Path(scratch, "reports")
-        order.write_bytes(pickle.dumps(bout))
-        reports.touch()
-        # With -P, a team's own client.py in the current folder does not hide our package.
-        command = [sys.executable, "-Pum", "lab.tournament.playing", *map(str, (order, reports, os.getpid()))]
-        with (
-            log.open("wb") as output,
-            reports.open("rb") as lines,
-            subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                env=environment,
-                cwd=home and home / "agent",
-                start_new_session=True,
-            ) as process,
-        ):
-            family = {psutil.Process(process.pid)}
-            try:
-                return _follow(bout, process, _reports_in(lines), family, on_progress)
-            finally:
-                end_family(process.pid, family)
+    # Files, as a pipe cannot be polled on Windows, and stays open while any grandchild lives.
+    orders, reports = scratch / "order", scratch / f"reports-{order.earlier.restarts}"
+    orders.write_bytes(pickle.dumps(order))
+    reports.touch()
+    # With -P, a team's own client.py in the current folder does not hide our package.
+    command = [sys.executable, "-Pum", "lab.tournament.playing", *map(str, (orders, reports, os.getpid()))]
+    with (
+        reports.open("rb") as lines,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            cwd=home and home / "agent",
+            start_new_session=True,
+        ) as process,
+    ):
+        family = {psutil.Process(process.pid)}
+        try:
+            return _follow(order, process, _reports_in(lines), family, on_progress)
+        finally:
+            end_family(process.pid, family)
 
 
 def _follow(
-    bout: Bout,
+    order: Order,
     process: subprocess.Popen[bytes],
     reports: Iterator[Report | None],
     family: set[psutil.Process],
     on_progress: Callable[[float], None],
 ) -> Played:
+    bout, played = order
     patience = math.inf if bout.entrant.command else bout.patience  # the process itself watches a rival
-    played, deadline = bout.unplayed(), time.monotonic() + _STARTING + patience
-    while time.monotonic() < deadline:
+    heard_at, allowed = time.monotonic(), _STARTING + patience
+    while time.monotonic() < heard_at + allowed:
         family |= descendants(process.pid)  # once its parent has died, Windows cannot tell whose child it was
         has_ended = process.poll() is not None
         if report := next(reports):
             if report.refusal:
                 raise InputError(report.refusal)
-            played, deadline = report.played, time.monotonic() + patience
+            played, heard_at, allowed = report.played, time.monotonic(), patience
             if report.is_final:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(_LEAVING)
@@ -100,7 +106,7 @@ def _follow(
         time.sleep(_POLL)
     else:
         trouble = f"hung after {played.game_seconds:.0f} s"
-    return played.model_copy(update={"trouble": trouble})
+    return played.later(time.monotonic() - heard_at).model_copy(update={"trouble": trouble})
 
 
 def _reports_in(file: BinaryIO) -> Iterator[Report | None]:

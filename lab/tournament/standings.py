@@ -32,6 +32,11 @@ class Row:
         return round(statistics.fmean(played.shots for played in self.rounds))
 
     @property
+    def restarts(self) -> int:
+        """In all rounds together."""
+        return sum(played.restarts for played in self.rounds)
+
+    @property
     def troubles(self) -> list[str]:
         return [f"round {number}: {it.trouble}" for number, it in enumerate(self.rounds, 1) if it.trouble]
 
@@ -76,5 +81,6 @@ class Table:
             "levels": [[level.name for level in levels] for levels in self.levels],
             "scores": {name: [played.scores for played in row.rounds] for name, row in rows.items()},
             "shots": {name: row.shots for name, row in rows.items()},
+            "restarts": {name: row.restarts for name, row in rows.items()},
             "troubles": {name: row.troubles for name, row in rows.items() if row.troubles},
         }

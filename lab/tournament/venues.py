@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lab.cluster import Cluster, MachineLost, check_wanted
 from lab.tournament.bouts import ROOT, Bout, Entrant, Played, learnt_files
-from lab.tournament.processes import play_bout
+from lab.tournament.restarts import play_bout
 from lab.workers import usable_cores
 from world.errors import InputError
 from world.files import files_in, replace_file

@@ -1,101 +1,24 @@
-import contextlib
-import json
 import sys
 import threading
 from dataclasses import replace
 
-import psutil
 import pytest
 
 from arena.level_files import Deception
 from arena.rounds import levels_for_round
-from client.aiming import drag_for
 from fowlplay.commands.tournaments import tournament
 from lab.tournament import venues
 from lab.tournament.bouts import Bout, Entrant, Played
 from lab.tournament.formats import Plan, bracket, league
 from lab.tournament.keeping import Keeper, folder_for
-from lab.tournament.processes import play_bout
+from lab.tournament.restarts import play_bout
 from lab.tournament.venues import Venue
-from planner.plain import plain_shot
-from protocol import messages as m
-from protocol.requests import encode_request
-from tests.support import WIN
 from world.errors import InputError
-
-RIVAL = """
-import os, socket, sys, time
-port, ending, *requests = sys.argv[1:]
-print(os.getpid(), flush=True)
-server = socket.create_connection(("127.0.0.1", int(port)))
-def ask(request):
-    server.sendall(bytes.fromhex(request))
-    return server.recv(100)
-for request in requests:
-    ask(request)
-while ending == "finish" and ask("34") != b"\\xff":
-    pass
-sys.exit(3) if ending == "crash" else time.sleep(600)
-"""
-
-CRASHING_AGENT = """
-import multiprocessing, os, time, fowlplay
-class Crasher(fowlplay.Agent):
-    def shoot(self, turn):
-        if turn.level == 2:
-            child = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(600,))
-            child.start()
-            print("child", child.pid)
-        return os._exit(9) if turn.level == 2 else fowlplay.plain_shot(turn.scene)
-"""
-
-
-def has_ended(pid):
-    with contextlib.suppress(psutil.Error):
-        psutil.Process(pid).wait(2)  # a kill takes a moment
-    return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-
-
-@pytest.fixture
-def rival(tmp_path, lone_pig):
-    """A command that wins level 1 and then does as told."""
-    (tmp_path / "rival.py").write_text(RIVAL)
-    hit = m.Shoot(drag_for(plain_shot(lone_pig.scene), lone_pig.scene), safe=True)
-    requests = [m.Configure(1), m.LoadLevel(1), hit, m.ZoomOut(), m.ZoomOut(), m.LoadLevel(1)]
-    words = " ".join(encode_request(request).hex() for request in requests)
-    return lambda ending: f'"{sys.executable}" "{tmp_path / "rival.py"}" {{port}} {ending} {words}'
 
 
 @pytest.fixture
 def plan(lone_pig, safe_pig):
     return Plan([lone_pig, safe_pig], minutes=1, variation=0, patience=30)
-
-
-def test_a_league_names_those_who_crash_and_keeps_what_they_scored(plan, rival, tmp_path, capfd):
-    (tmp_path / "crasher.py").write_text(CRASHING_AGENT)
-    crasher = f"{tmp_path / 'crasher.py'}:Crasher"
-    rivals = [f"$x^$ [b]={rival('finish')}", f"crash={rival('crash')}", "absent=exit 4 {port}"]
-    tournament(plan, [crasher], rivals, False, tmp_path / "out", as_json=True)
-    results = json.loads(capfd.readouterr().out)
-    assert results["totals"] == {crasher: WIN, "$x^$ [b]": WIN, "crash": WIN, "absent": 0}
-    assert results["scores"]["crash"] == [[WIN, 0]]
-    assert {name: trouble.split()[2] for name, [trouble] in results["troubles"].items()} == {
-        crasher: "crashed",
-        "crash": "left",
-        "absent": "never",
-    }
-    assert (tmp_path / "out/chart.png").read_bytes().startswith(b"\x89PNG")
-    logs = "".join(path.read_text() for path in tmp_path.glob("out/bouts/*.log"))
-    assert has_ended(int(logs.split("child ")[1].split()[0]))
-
-
-def test_a_hung_rival_keeps_its_score_and_is_ended(plan, rival, tmp_path):
-    [bout] = replace(plan, patience=2).bouts(
-        [Entrant("hang", rival("hang") + " &" * (sys.platform != "win32"))]
-    )
-    played = play_bout(bout, tmp_path / "log", lambda seconds: None)
-    assert (played.scores, played.trouble[:4]) == ((WIN, 0), "hung")
-    assert has_ended(int((tmp_path / "log").read_text().split()[0]))
 
 
 def test_a_rival_is_not_handed_the_brokers_password(plan, tmp_path, monkeypatch):
@@ -109,8 +32,9 @@ def test_a_rival_is_not_handed_the_brokers_password(plan, tmp_path, monkeypatch)
     assert ("passed on" in printed, "s3cret" in printed) == (True, False)
 
 
-def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival, tmp_path):
-    [bout] = plan.bouts([Entrant("one", rival("finish"))])
+def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, tmp_path):
+    (tmp_path / "rival.py").touch()
+    [bout] = plan.bouts([Entrant("one", f"python {tmp_path / 'rival.py'}")])
     keeper = Keeper(tmp_path)
     assert keeper.kept(bout) is None
     keeper.keep(bout, played := Played(entrant="one", scores=(1, 0), shots=1, game_seconds=60))
@@ -122,8 +46,18 @@ def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, rival
     keeper.log_of(bout).with_suffix(".json").write_text('{"version": 2}')
     with pytest.raises(InputError, match="newer fowlplay"):
         keeper.kept(bout)
-    (tmp_path / "rival.py").write_text(RIVAL + "\n")
+    (tmp_path / "rival.py").write_text("changed")
     assert keeper.kept(replace(bout)) is None
+
+
+def test_a_result_from_before_restarts_were_counted_still_opens(plan, tmp_path):
+    [bout] = plan.bouts([Entrant("one", "java")])
+    keeper = Keeper(tmp_path)
+    keeper.log_of(bout).with_suffix(".json").write_text(
+        '{"version":1,"entrant":"one","scores":[7,0],"shots":2,"game_seconds":9,"trouble":null,"mistakes":{}}'
+    )
+    results = league(plan, [bout.entrant], lambda bouts: list(map(keeper.kept, bouts))).as_json()
+    assert (results["totals"], results["restarts"]) == ({"one": 7}, {"one": 0})
 
 
 def test_cores_and_thinking_are_part_of_our_agents_bouts_only(plan):
