@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from arena import art
+from arena.camera import GameCamera
 from protocol.messages import Drag, GameState
 from world.camera import Picture
 from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE, Physics
@@ -14,12 +15,13 @@ from world.engine import STEP
 from world.flight import grabs_bird, shot_from_release
 from world.layout import Layout
 from world.physics import Simulation
-from world.scene import Point
+from world.scene import Point, Scene
 
 _TRAIL_SPACING_PIXELS = 10
 
 # In seconds.
 _RELOAD = 1.0
+_LONGEST_FOLLOW = 10.0
 _END_PAGE = 2.5
 _LONGEST_SHOT = 25.0
 _MEAN_DAWDLE, _LONGEST_DAWDLE = 3.0, 10.0
@@ -32,8 +34,16 @@ _COUNT_UP = 1.5
 class Game:
     """Time passes only in `advance`, so a game that nobody looks at costs nothing."""
 
-    def __init__(self, layout: Layout, physics: Physics, chance: random.Random, now: float) -> None:
-        self.is_zoomed_in = False
+    def __init__(
+        self,
+        layout: Layout,
+        physics: Physics,
+        chance: random.Random,
+        now: float,
+        camera_chance: random.Random | None = None,
+    ) -> None:
+        """Without `camera_chance`, the camera is held still."""
+        self.camera = GameCamera(layout.scene, camera_chance)
         self._scene, self._chance = layout.scene, chance
         self._simulation = Simulation(layout, physics)
         self._birds = layout.scene.birds
@@ -83,6 +93,8 @@ class Game:
                 simulation.step()
                 self._now = self._last_moving = self._now + STEP
                 self._follow_bird()
+                if simulation.is_still or self._now > self._launched + _LONGEST_FOLLOW:
+                    self.camera.come_back(self._now)
             if self._now > self._end_time:
                 self._ended = self._end_time
         if self._ended < math.inf:
@@ -97,11 +109,9 @@ class Game:
             self.tap()
             return "the drag has no length" if self._is_loaded else "no bird is on the sling"
         self._simulation.tap()
-        press, release = (drag.x, drag.y), (drag.x + drag.dx, drag.y + drag.dy)
-        start, end = (self._zoom.to_full_view(it) if self.is_zoomed_in else it for it in (press, release))
-        if not grabs_bird(self._scene, start):
-            return "the drag does not start on the bird" + ", in the zoomed-in view" * self.is_zoomed_in
-        shot = shot_from_release(self._scene, end)
+        if not grabs_bird(self._in_view, (drag.x, drag.y)):
+            return "the drag does not start on the bird" + ", in the zoomed-in view" * (self.camera.zoom > 1)
+        shot = shot_from_release(self._in_view, (drag.x + drag.dx, drag.y + drag.dy))
         if shot is None:
             return "the drag ends on the sling"
         self._simulation.launch(
@@ -109,25 +119,32 @@ class Game:
         )
         self._birds, self._trail, self._tap_due = self._birds[1:], [], math.inf
         self._launched = self._last_airborne = self._now
+        self.camera.follow(self._now)
         return None
+
+    def pixels_beside_sling(self, drag: Drag) -> float:
+        """How far to the left or right of the sling's pivot the drag starts, in the view of this moment."""
+        return abs(drag.x - float(self._in_view.camera.to_pixels(self._scene.pivot)[0]))
 
     def tap(self) -> None:
         delay = self._chance.gauss(self._simulation.physics.flight.tap_delay, TAP_NOISE)
         self._tap_due = min(self._tap_due, self._now + delay)
 
-    def picture(self) -> Picture:
+    def picture(self, has_pop_up: bool = False) -> Picture:
         if self.state is GameState.WON:
             return art.draw_won(int(self.score * min(1, (self._now - self._page_time) / _COUNT_UP)))
         if self.state is GameState.LOST:
             return art.draw_lost()
         bodies = tuple(self._simulation.bodies().values())
-        scene = replace(self._scene, birds=self._birds, bodies=bodies, loaded=self._is_loaded)
-        zoom = self._zoom if self.is_zoomed_in else None
-        return art.draw_play(scene, self.score, self._simulation.flying(), self._trail, zoom)
+        scene = replace(
+            self._scene, camera=self.camera.on_sling, birds=self._birds, bodies=bodies, loaded=self._is_loaded
+        )
+        pan = self.camera.pan(self._now)
+        return art.draw_play(scene, self.score, self._simulation.flying(), self._trail, pan, has_pop_up)
 
     @property
-    def _zoom(self) -> art.Zoom:
-        return art.Zoom.on_sling(self._scene)
+    def _in_view(self) -> Scene:
+        return replace(self._scene, camera=self.camera.view(self._now))
 
     @property
     def _end_time(self) -> float:

@@ -7,6 +7,7 @@ import random
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
 
+from arena.faults import Faults, TimedFault
 from arena.framing import kind_of, read_request
 from arena.level_files import Level
 from arena.match import Match, Rules, Team
@@ -36,11 +37,14 @@ class Arena:
         seed: int | None = None,
         *,
         variation: float = 1.0,
+        still_camera: bool = False,
+        faults: Sequence[TimedFault] = (),
         new_clock: Callable[[], Clock] = SkippingClock,
         on_note: NoteListener = lambda note: None,
     ) -> None:
         self._match = Match(rules, len(levels), new_clock)
         self._new_clock, self._on_note = new_clock, on_note
+        self._still_camera, self._faults = still_camera, faults
         chance = random.Random(None if seed is None else f"arena {seed}")
         self._physics = hidden_physics(chance, variation)
         self._levels = [hidden_layout(level.scene, chance, variation) for level in levels]
@@ -106,7 +110,9 @@ class Arena:
     def _window_for(self, number: int, notes: Notebook) -> Iterator[Window]:
         team = self._match.join(number)
         chance = random.Random(self._luck + team.shots)
-        window = Window(team, self._levels, self._physics, chance, notes)
+        # The camera has luck of its own, so that holding it still changes nothing else.
+        camera_chance = None if self._still_camera else random.Random(f"camera {self._luck + team.shots}")
+        window = Window(team, self._levels, self._physics, chance, notes, Faults(self._faults), camera_chance)
         notes.news("joined")
         team.connections += 1
         if team.connections > 1:

@@ -4,6 +4,8 @@ import random
 from collections.abc import Sequence
 
 from arena import art
+from arena.camera import FULL_ZOOM, HALF_ZOOM
+from arena.faults import Fault, Faults
 from arena.game import Game
 from arena.match import Team
 from arena.notes import Notebook
@@ -11,6 +13,10 @@ from protocol.messages import REGION_RIGHT, REGION_TOP, Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics
 from world.layout import Layout
+
+DISPLACED = "a shot is aimed from where the sling is not; the camera may have moved since the screenshot"
+_DISPLACED_PIXELS = 2.5
+"""More than the detectors' boxes of one sling differ by."""
 
 # Seconds, as measured on ABServer 1.32.
 _LOOK = 0.02
@@ -32,9 +38,17 @@ _RESTART = {
 
 class Window:
     def __init__(
-        self, team: Team, levels: Sequence[Layout], physics: Physics, chance: random.Random, notes: Notebook
+        self,
+        team: Team,
+        levels: Sequence[Layout],
+        physics: Physics,
+        chance: random.Random,
+        notes: Notebook,
+        faults: Faults,
+        camera_chance: random.Random | None,
     ) -> None:
         self.team = team
+        self._faults, self._camera_chance = faults, camera_chance
         self._levels, self._physics, self._chance, self._notes = levels, physics, chance, notes
         self._game: Game | None = None
         self._is_recorded = False
@@ -54,7 +68,7 @@ class Window:
 
     async def screenshot(self) -> Frame:
         await self._wait(_SCREENSHOT)
-        picture = self._game.picture() if self._game else art.draw_menu()
+        picture = self._game.picture(self._has_pop_up) if self._game else art.draw_menu()
         return Frame(SCREEN_WIDTH, SCREEN_HEIGHT, picture.tobytes())
 
     async def shoot(self, drags: Sequence[Drag], safe: bool) -> bool:
@@ -68,15 +82,40 @@ class Window:
         for seconds, drag in events:
             await self._wait(start + seconds - self.team.clock.now())
             if drag is None:
-                game.tap()
-            elif problem := game.drag(drag):
-                self._notes.mistake(f"a shot is not fired: {problem}")
+                self._tap()
+            elif self._has_pop_up:
+                self._press_pop_up(drag)
             else:
-                self.team.shots += 1
+                self._drag(game, drag)
         if safe:
             await self._wait(_SAFE_WAIT)
             await self._record_win()
         return True
+
+    def _tap(self) -> None:
+        if self._game and not self._has_pop_up:
+            self._game.tap()
+
+    def _drag(self, game: Game, drag: Drag) -> None:
+        if (drag.dx or drag.dy) and game.pixels_beside_sling(drag) > _DISPLACED_PIXELS:
+            self._notes.mistake(DISPLACED)
+        if problem := game.drag(drag):
+            self._notes.mistake(f"a shot is not fired: {problem}")
+        else:
+            self.team.shots += 1
+
+    def _press_pop_up(self, drag: Drag) -> None:
+        if art.is_on_button((drag.x, drag.y)):
+            self._faults.close_pop_up(self.team.seconds_played)
+        else:
+            self._notes.mistake("a shot is not fired: a pop-up covers the level")
+
+    def _has(self, fault: Fault) -> bool:
+        return fault in self._faults.at(self.team.seconds_played)
+
+    @property
+    def _has_pop_up(self) -> bool:
+        return self._has(Fault.POP_UP) or self._has(Fault.STUCK_POP_UP)
 
     def _timetable(self, drags: Sequence[Drag]) -> list[tuple[float, Drag | None]]:
         """When each drag and each tap (None) is sent."""
@@ -97,14 +136,13 @@ class Window:
 
     async def click(self) -> None:
         await self._wait(0)
-        if self._game:
-            self._game.tap()
+        self._tap()
         await self._wait(_CLICK)
 
     async def zoom(self, inwards: bool) -> None:
         await self._wait(_ZOOM)
         if self._game:
-            self._game.is_zoomed_in = inwards
+            self._game.camera.zoom = FULL_ZOOM if inwards else 1
 
     async def load(self, level: int) -> None:
         level = (level - 1) % len(self._levels) + 1 if level else self.team.level
@@ -136,9 +174,14 @@ class Window:
         self.leave_level("a load or a restart came before the won page")
         await self._wait(seconds)
         self.team.level = level
-        self._game = Game(self._levels[level - 1], self._physics, self._chance, self.team.clock.now())
+        layout, now = self._levels[level - 1], self.team.clock.now()
+        self._game = Game(layout, self._physics, self._chance, now, self._camera_chance)
+        if self._has(Fault.ZOOMED_IN):
+            self._game.camera.zoom = HALF_ZOOM
 
     async def _wait(self, seconds: float) -> None:
         await self.team.clock.sleep(max(0, seconds))
         if self._game:
             self._game.advance(self.team.clock.now())
+            if self._has(Fault.STUCK_ZOOM):
+                self._game.camera.zoom = HALF_ZOOM

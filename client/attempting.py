@@ -12,33 +12,36 @@ from client.agent import THINKING_SECONDS, Agent, Attempt, Decision, Outcome, St
 from client.aiming import drag_for
 from client.ledger import Ledger
 from client.link import Link
+from client.remedies import NO_PIG
+from client.rest import Rest, is_same_scene
 from client.thinker import Answer, Thinker
 from client.timing import RoundTime
-from client.watching import Rest, Watcher
+from client.watching import Watcher
 from planner.plain import plain_shot
 from protocol import messages as m
 from protocol.clock import Clock
-from vision.sight import Sight
-from world.camera import GROUND_ROW, Camera, PixelBox
+from vision.view import Problem
 from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
 from world.flight import Shot
-from world.scene import SLING_SIZE, Bird, Scene
+from world.scene import Bird, Scene
 
 _MOST_SHOTS = 15
 """More than any level has birds."""
 _MOST_DUDS = 2
 """Shots in a row that fire no bird."""
 _MOST_BLIND_SHOTS = 4
+"""Shots with no pig in view, over all attempts, until a pig is seen again or a level is won."""
+_MOST_SECOND_THOUGHTS = 2
+_QUICK_RELOADS = 2
+"""Attempts in a row that are left without a shot, before the client waits for the operator between loads."""
 _RECENT_SHOTS, _DUDS_FOR_SAFETY = 12, 3
 """With so many duds among the recent shots, safe shots take the place of fast ones."""
 _BLIND_ANGLES = [math.radians(angle) for angle in (20, 10, 30, 62, 15, 40, 25)]
 _BLIND = "The picture could not be read, or the last shot fired no bird."
-_USUAL_SLING = PixelBox(180, 326, 15, 57)
-_USUAL_CAMERA = Camera((_USUAL_SLING.width + _USUAL_SLING.height) / SLING_SIZE, 187.0, GROUND_ROW)
-_UNSEEN = Scene(_USUAL_CAMERA, _USUAL_CAMERA.box_to_metres(_USUAL_SLING), (Bird.RED,), ())
 
 # In seconds.
 _ASIDE = 2.0
+_WAIT_FOR_OPERATOR = 20.0
 _FLAT_FLIGHT, _STEEP_FLIGHT = 1.5, 4.0
 
 
@@ -54,6 +57,7 @@ class Shooter:
         self._shots: tuple[Outcome, ...] = ()
         self._in_the_air: Outcome | None = None
         self._unreadable_levels: set[int] = set()
+        self._blind_shots = self._unplayed_attempts = 0
 
     def close(self) -> None:
         self._watcher.close()
@@ -74,17 +78,19 @@ class Shooter:
     async def attempt(self, level: int, ledger: Ledger, script: Sequence[Outcome] = ()) -> events.Ended:
         """The shots of `script` come first, for as long as the birds are the same."""
         self._shots, self._in_the_air = (), None
-        rest = await self._watcher.wait_for_rest()
+        rest = await self._watcher.wait_for_opening(level)
         if rest.sight.scene and ledger.forget_if_other(level, rest.sight.scene):
             script = ()
-        duds = blind_shots = 0
+        duds = second_thoughts = 0
         while rest.state is m.GameState.PLAYING:
-            if reason := self._reason_to_leave(level, rest, duds, blind_shots):
-                self._emit(events.Failed(f"leaving the attempt: {reason}"))
-                return events.Ended(level, self._ended(rest), events.Ending.BROKEN_OFF)
+            scene = rest.scene_to_aim_in
+            reason = self._reason_to_leave(level, rest, duds)
+            if reason or scene is None:
+                return await self._leave(level, rest, reason or rest.problem or Problem.NO_SLING)
             await self._sit_out_the_end()
-            turn = self._turn(level, rest.sight, ledger)
-            blind_shots += rest.sight.scene is None
+            turn = self._turn(
+                level, rest.sight.scene or self._guess_scene(level, ledger) or scene, rest, ledger
+            )
             if rest.sight.scene is None or duds:
                 decision = Decision(_fallback_shot(turn.scene, ledger.shots_fired[level]), reason=_BLIND)
             elif (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
@@ -93,10 +99,31 @@ class Shooter:
                 return events.Ended(level, self._ended(rest), events.Ending.GIVEN_UP)
             else:
                 decision = await self._decide(turn)
+            latest = await self._watcher.look_again(rest, has_fired=bool(self._shots))
+            scene = latest.scene_to_aim_in
+            if scene is None or not _holds_for(
+                rest, latest, is_hurried=second_thoughts >= _MOST_SECOND_THOUGHTS
+            ):
+                self._emit(events.Saw(latest.picture, latest.sight))
+                rest, second_thoughts = latest, second_thoughts + 1
+                continue
+            self._emit(events.Considered(decision))
+            if latest.picture is not rest.picture:  # a recorded drag goes with the last picture before it
+                self._emit(events.Saw(latest.picture, latest.sight))
             ledger.shots_fired[level] += 1
-            rest, was_fired = await self._shoot(turn, decision, rest)
-            duds = 0 if was_fired else duds + 1
+            self._blind_shots += not latest.shows_pigs
+            rest, was_fired = await self._shoot(turn, decision, drag_for(decision.shot, scene), latest)
+            duds, second_thoughts, self._unplayed_attempts = 0 if was_fired else duds + 1, 0, 0
+        if rest.state is m.GameState.WON:
+            self._blind_shots = 0
         return events.Ended(level, self._ended(rest))
+
+    async def _leave(self, level: int, rest: Rest, reason: str) -> events.Ended:
+        self._emit(events.Failed(f"leaving the attempt: {reason}"))
+        self._unplayed_attempts += not self._shots
+        if self._unplayed_attempts > _QUICK_RELOADS:
+            await self._watcher.wait_for_operator(_WAIT_FOR_OPERATOR)
+        return events.Ended(level, self._ended(rest), events.Ending.BROKEN_OFF)
 
     async def finish(self) -> Attempt:
         """Waits for the end of a shot that is under way, and fires no other."""
@@ -123,31 +150,33 @@ class Shooter:
         reckoned = rest.running_score + bonus if rest.running_score else rest.sight.score
         return Attempt(shots, won=True, score=rest.final_score or reckoned or 0)
 
-    def _reason_to_leave(self, level: int, rest: Rest, duds: int, blind_shots: int) -> str | None:
+    def _reason_to_leave(self, level: int, rest: Rest, duds: int) -> str | None:
         if rest.problem and level not in self._unreadable_levels:
             # A new load clears most views. If this one comes again, shots in the dark are all that is left.
             self._unreadable_levels.add(level)
             return rest.problem
         if rest.is_ready and self._shots:
             self._unreadable_levels.discard(level)
+        if rest.shows_pigs:
+            self._blind_shots = 0
+        elif self._blind_shots >= _MOST_BLIND_SHOTS or rest.look.problem is Problem.POP_UP:
+            return rest.problem or NO_PIG
         if duds >= _MOST_DUDS:
             return "its shots are not fired"
         # A bird or pig that vision missed is worth a shot, for as long as such shots earn something.
         is_fruitless = not rest.is_ready and self._shots and self._shots[-1].points == 0
-        if is_fruitless or len(self._shots) >= _MOST_SHOTS or (blind_shots >= _MOST_BLIND_SHOTS):
+        if is_fruitless or len(self._shots) >= _MOST_SHOTS:
             return rest.problem or "it does not go on or end"
         return None
 
-    def _guess_scene(self, level: int, ledger: Ledger) -> Scene:
+    def _guess_scene(self, level: int, ledger: Ledger) -> Scene | None:
         """For when vision fails: the last scene of this level that it did read."""
         outcomes = [it for attempt in ledger.standings[level].attempts for it in attempt.shots[:1]]
         last = (self._shots or outcomes)[-1:]
-        scene = last[0].before if last else _UNSEEN
-        return replace(scene, birds=scene.birds[bool(self._shots) :])
+        return replace(last[0].before, birds=last[0].before.birds[bool(self._shots) :]) if last else None
 
-    def _turn(self, level: int, sight: Sight, ledger: Ledger) -> Turn:
-        scene = sight.scene or self._guess_scene(level, ledger)
-        score = sight.score or sum(it.points or 0 for it in self._shots)
+    def _turn(self, level: int, scene: Scene, rest: Rest, ledger: Ledger) -> Turn:
+        score = rest.sight.score or sum(it.points or 0 for it in self._shots)
         deadline = self._clock.now() + min(THINKING_SECONDS, max(1, self._time.left - 1))
         return Turn(
             scene,
@@ -165,10 +194,8 @@ class Shooter:
         decision = await self._thinker.ask("shoot", partial(decide, self._agent, turn), turn.seconds_left)
         return decision or Decision(plain_shot(turn.scene), reason="The agent failed, or was late.")
 
-    async def _shoot(self, turn: Turn, decision: Decision, before: Rest) -> tuple[Rest, bool]:
+    async def _shoot(self, turn: Turn, decision: Decision, drag: m.Drag, before: Rest) -> tuple[Rest, bool]:
         """Also tells whether a bird left the sling."""
-        self._emit(events.Considered(decision))
-        drag = drag_for(decision.shot, turn.scene)
         safe = self._safe_shots or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
         self._emit(events.Shot(drag, safe))
         outcome = self._in_the_air = Outcome(turn.level, turn.scene, decision, None)
@@ -197,6 +224,13 @@ class Shooter:
         """Only a question learns that time is up. A server that goes on all the same is played with."""
         while self._time.is_too_late_to_shoot and await self._link.ask(m.State()) is m.GameState.PLAYING:
             await self._clock.sleep(1)
+
+
+def _holds_for(planned: Rest, latest: Rest, is_hurried: bool) -> bool:
+    """Whether a decision is still to be fired. In a hurry any scene will do, as one may never stand still."""
+    if latest.problem != planned.problem or latest.shows_pigs != planned.shows_pigs:
+        return False
+    return is_hurried or is_same_scene(planned.sight.scene, latest.sight.scene)
 
 
 def _fallback_shot(scene: Scene, number: int) -> Shot:

@@ -80,13 +80,22 @@ def serve(
     ] = None,
     variation: Variation = 1.0,
     realtime: Annotated[bool, Option("--realtime", help="Sit through the server's waits.")] = False,
+    still_camera: Annotated[bool, Option("--still-camera", help="The camera follows no bird.")] = False,
+    faults: Annotated[
+        list[str] | None,
+        Option(
+            "--fault",
+            metavar="NAME[:START[-END]]",
+            help="pop-up, stuck-pop-up, zoomed-in or stuck-zoom, between those seconds; repeat it.",
+        ),
+    ] = None,
 ) -> None:
     """Run the arena alone, for any client."""
     from arena.match import Rules
     from fowlplay.commands import serving
 
     rules = Rules(minutes, round_type, best or (), teams)
-    serving.serve(host, port, levels, rules, seed, variation, realtime)
+    serving.serve(host, port, levels, rules, seed, variation, realtime, still_camera, faults or ())
 
 
 @app.command()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from arena.faults import TimedFault
 from arena.level_files import DEFAULT_SET, Level, load_levels
 from arena.match import Rules
 from arena.notes import NoteListener
@@ -27,6 +28,8 @@ async def qualify(
     seed: int | None = None,
     *,
     variation: float = 1.0,
+    still_camera: bool = False,
+    faults: Sequence[TimedFault] = (),
     record: Path | None = None,
     record_megabytes: float = RECORD_MEGABYTES,
     listeners: Sequence[Listener] = (),
@@ -36,7 +39,16 @@ async def qualify(
     """Plays a round on the arena. Waits are skipped, so it takes only as long as the computing does."""
     clock = SkippingClock()
     chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
-    arena = Arena(chosen, Rules(minutes), seed, variation=variation, new_clock=lambda: clock, on_note=on_note)
+    arena = Arena(
+        chosen,
+        Rules(minutes),
+        seed,
+        variation=variation,
+        still_camera=still_camera,
+        faults=faults,
+        new_clock=lambda: clock,
+        on_note=on_note,
+    )
     teams = arena.teams  # the arena lets go of these when its last client leaves
 
     def as_recorded(result: Result) -> Result:

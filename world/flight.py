@@ -15,7 +15,8 @@ from world.scene import Bird, Point, Scene
 
 LONGEST_TAP = 60.0
 
-_GRAB_PIXELS = 30
+_GRAB_RADIUS = 1.5
+"""Metres. Recorded presses 1.3 m from the pivot fired their birds, and one at 3.6 m earned nothing."""
 _SLACK = 0.05
 _PATH_STEP = 0.04
 
@@ -35,7 +36,7 @@ class Shot:
 
 
 def grabs_bird(scene: Scene, pixel: Point) -> bool:
-    return math.dist(scene.camera.to_pixels(scene.pivot), pixel) < _GRAB_PIXELS
+    return math.dist(scene.pivot, scene.camera.to_metres(pixel)) < _GRAB_RADIUS
 
 
 def shot_from_release(scene: Scene, pixel: Point, tap: float = 0.0) -> Shot | None:

@@ -15,8 +15,9 @@ _CLOUDS = ((95, 120, 1.0), (330, 75, 0.7), (540, 140, 1.2), (760, 105, 0.8))
 _PUFFS = ((-30, 0, 14), (-10, -8, 20), (14, -4, 17), (33, 2, 11))
 
 
-@lru_cache(maxsize=4)
-def landscape(ground_y: float) -> Picture:
+@lru_cache(maxsize=8)
+def landscape(ground_y: float, screens: int = 1) -> Picture:
+    """So many screens wide. Each mirrors the one before, so that no seam shows."""
     picture = np.full((SCREEN_HEIGHT, SCREEN_WIDTH, 3), palette.SKY, dtype=np.uint8)
     rows, columns = np.ogrid[:SCREEN_HEIGHT, :SCREEN_WIDTH]
     skyline = ground_y - 62 + 18 * np.sin(columns / 75) + 8 * np.sin(columns / 31 + 1)
@@ -29,20 +30,21 @@ def landscape(ground_y: float) -> Picture:
     for x, depth, radius in np.random.default_rng(0).uniform((0, 10, 1.5), (SCREEN_WIDTH, 95, 5), (150, 3)):
         disc(picture, x, grass + depth, radius, palette.PEBBLE)
     box(picture, 0, grass, SCREEN_WIDTH, 1, palette.GRASS)
+    picture = np.pad(picture, ((0, 0), (0, (screens - 1) * SCREEN_WIDTH), (0, 0)), "symmetric")
     picture.flags.writeable = False
     return picture
 
 
 @lru_cache(maxsize=8)
-def with_hills(camera: Camera, hills: tuple[Outline, ...]) -> Picture:
-    picture = landscape(camera.ground_y).copy()
+def with_hills(camera: Camera, hills: tuple[Outline, ...], screens: int = 1) -> Picture:
+    picture = landscape(camera.ground_y, screens).copy()
     for hill in hills:
         corners = camera.to_pixels(hill)
         x, y, width, height = cv2.boundingRect(corners.astype(np.float32))
         bottom = min(y + height, int(camera.ground_y), SCREEN_HEIGHT)
         rows, columns = np.mgrid[max(y, 0) : max(bottom, y, 0), max(x, 0) : max(x + width, 0)]
         inside = shapely.contains_xy(shapely.Polygon(corners), columns, rows)
-        inside &= (columns < SCREEN_WIDTH) & (rows < bottom)
+        inside &= (columns < screens * SCREEN_WIDTH) & (rows < bottom)
         rows, columns = rows[inside], columns[inside]
         in_stratum = (rows + 3 * np.sin(columns / 13)) % 14 < 4
         picture[rows, columns] = np.where(in_stratum[:, None], palette.HILL_STRATA, palette.HILL)

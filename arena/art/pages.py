@@ -34,7 +34,7 @@ def draw_lost() -> Picture:
 
 def draw_menu() -> Picture:
     picture = landscape(GROUND_ROW).copy()
-    _write(picture, "fowlplay", 230, 2.5, palette.GROUND)
+    write(picture, "fowlplay", (_MIDDLE, 230), 2.5, palette.GROUND)
     for place, bird in enumerate(Bird):
         draw_bird(picture, bird, _MIDDLE + 24 * (place - 2), 270)
     return picture
@@ -43,10 +43,11 @@ def draw_menu() -> Picture:
 def _end_page(title: str) -> Picture:
     picture = landscape(GROUND_ROW) // 5 * 2
     box(picture, _MIDDLE - 128, 0, 256, SCREEN_HEIGHT, palette.BLACK)
-    _write(picture, title, 95, 1.0, palette.WHITE)
+    write(picture, title, (_MIDDLE, 95), 1.0, palette.WHITE)
     return picture
 
 
-def _write(picture: Picture, text: str, baseline: int, size: float, colour: palette.Colour) -> None:
+def write(picture: Picture, text: str, foot: tuple[int, int], size: float, colour: palette.Colour) -> None:
+    """`foot` is the middle of the text's baseline."""
     (width, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_DUPLEX, size, 2)
-    cv2.putText(picture, text, (_MIDDLE - width // 2, baseline), cv2.FONT_HERSHEY_DUPLEX, size, colour, 2)
+    cv2.putText(picture, text, (foot[0] - width // 2, foot[1]), cv2.FONT_HERSHEY_DUPLEX, size, colour, 2)

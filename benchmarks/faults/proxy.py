@@ -30,12 +30,12 @@ FAULTS = {
     "swallowed load": m.LoadLevel,
     "zoom": m.Screenshot,
     "pan": m.Screenshot,
-    "pop-up": m.Screenshot,
+    "cover": m.Screenshot,
     "flicker": m.Screenshot,
     "no pig": m.Screenshot,
 }
 # What ends each fault of the view, beside a load.
-_REMEDIES = {"pan": m.ZoomOut, "pop-up": m.ClickCentre, "flicker": m.LoadLevel, "no pig": m.LoadLevel}
+_REMEDIES = {"pan": m.ZoomOut, "cover": m.ClickCentre, "flicker": m.LoadLevel, "no pig": m.LoadLevel}
 
 
 class Proxy:
@@ -150,7 +150,7 @@ class Proxy:
             case "pan":
                 picture[90:] = np.roll(picture[90:], -230, axis=1)
                 picture[90:384, -230:] = palette.SKY
-            case "pop-up":
+            case "cover":
                 picture //= 3
                 picture[120:360, 220:620] = 230
             case "flicker":

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 
+from arena.faults import TimedFault
 from arena.level_files import load_levels
 from arena.match import Rules
 from arena.notes import Note
@@ -13,11 +15,29 @@ from protocol.clock import Clock, SkippingClock
 
 
 def serve(
-    host: str, port: int, levels: str, rules: Rules, seed: int | None, variation: float, realtime: bool
+    host: str,
+    port: int,
+    levels: str,
+    rules: Rules,
+    seed: int | None,
+    variation: float,
+    realtime: bool,
+    still_camera: bool,
+    faults: Sequence[str],
 ) -> None:
+    schedule = [TimedFault.parse(text) for text in faults]
     chosen = levels_for_round(load_levels(levels), seed)
     new_clock = Clock if realtime else SkippingClock
-    arena = Arena(chosen, rules, seed, variation=variation, new_clock=new_clock, on_note=_show)
+    arena = Arena(
+        chosen,
+        rules,
+        seed,
+        variation=variation,
+        still_camera=still_camera,
+        faults=schedule,
+        new_clock=new_clock,
+        on_note=_show,
+    )
 
     async def run() -> None:
         async with arena.serving(host, port) as bound_port:

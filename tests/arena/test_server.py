@@ -1,18 +1,26 @@
 import asyncio
 import contextlib
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from arena import camera
+from arena.faults import Fault, TimedFault
 from arena.match import Rules
 from arena.server import Arena
+from arena.window import DISPLACED
+from client.aiming import drag_for
+from planner.plain import plain_shot
 from protocol import messages as m
 from protocol.connection import Connection
 from protocol.errors import TimeUp
 from protocol.requests import encode_request
 from tests.support import WIN
 from vision.sight import see
+from vision.view import Problem
+from world.errors import InputError
 
 
 @pytest.fixture
@@ -21,9 +29,20 @@ def notes():
 
 
 @pytest.fixture
-def arena(lone_pig, safe_pig, clock, notes):
+def options():
+    return {}
+
+
+@pytest.fixture
+def arena(lone_pig, safe_pig, clock, notes, options):
     return Arena(
-        [lone_pig, safe_pig], Rules(5), 1, variation=0, new_clock=lambda: clock, on_note=notes.append
+        [lone_pig, safe_pig],
+        Rules(5),
+        1,
+        variation=0,
+        new_clock=lambda: clock,
+        on_note=notes.append,
+        **options,
     )
 
 
@@ -99,9 +118,80 @@ async def test_a_level_is_lost_with_its_last_bird(ask, hit):
         assert await ask(m.State()) is state
 
 
-async def test_a_drag_that_misses_the_sling_fires_nothing(ask, hit):
-    assert await ask(m.Shoot(m.Drag(hit.x + 100, hit.y, hit.dx, hit.dy), safe=True))
+@pytest.mark.parametrize(("off", "birds_left"), [(-14, 1), (20, 2), (100, 2)])
+async def test_a_drag_off_the_bird_fires_nothing(ask, hit, notes, off, birds_left):
+    await ask(m.LoadLevel(2))
+    assert await ask(m.Shoot(replace(hit, x=hit.x + off), safe=True))
+    assert len((await look(ask)).scene.birds) == birds_left
+    assert DISPLACED in [note.text for note in notes]
+
+
+async def sling_columns(ask, clock, seconds):
+    columns = []
+    for _ in range(seconds):
+        columns.append((await look(ask)).scene.camera.origin_x)
+        await clock.sleep(1)
+    return columns
+
+
+@pytest.mark.parametrize(("options", "pan"), [({}, 25), ({"still_camera": True}, 0)])
+async def test_the_camera_follows_the_bird_and_comes_back(ask, clock, hit, monkeypatch, pan):
+    monkeypatch.setattr(camera, "_PANS", [25])
+    await ask(m.LoadLevel(2))
+    [home] = await sling_columns(ask, clock, 1)
+    await ask(m.Shoot(hit))
+    columns = await sling_columns(ask, clock, 13)
+    assert (columns[2], columns[-1]) == (home - pan, home)
+
+
+async def test_a_camera_that_stays_away_takes_drags_in_its_own_pixels(ask, hit, monkeypatch, notes):
+    monkeypatch.setattr(camera, "_PANS", [49])
+    monkeypatch.setattr(camera, "_STAYS_AWAY", 1)
+    await ask(m.LoadLevel(1))
+    await ask(m.Shoot(replace(hit, dy=2000), safe=True))
+    await ask(m.Shoot(hit, safe=True))
+    assert notes[-1].text.endswith("does not start on the bird")
+    await ask(m.Shoot(replace(hit, x=hit.x - 49), safe=True))
+    assert notes[-1].text.startswith("scored") or not (await look(ask)).scene.pigs
+
+
+@pytest.mark.parametrize("options", [{"faults": [TimedFault(Fault.ZOOMED_IN)]}])
+async def test_a_level_that_opens_zoomed_in_can_be_played_so_or_zoomed_out(ask, lone_pig):
+    widest = lone_pig.scene.camera.pixels_per_metre
+    near = (await look(ask)).scene
+    assert near.camera.pixels_per_metre == pytest.approx(1.5 * widest, rel=0.03)
+    await ask(m.ZoomOut())
+    assert (await look(ask)).scene.camera.pixels_per_metre == pytest.approx(widest, rel=0.03)
+    await ask(m.Restart())
+    await ask(m.Shoot(drag_for(plain_shot(near), near), safe=True))
+    await ask(m.Restart())
+    assert (await ask(m.MyScores()))[0] > 25_000
+
+
+@pytest.mark.parametrize(
+    ("options", "closes"),
+    [
+        ({"faults": [TimedFault(Fault.POP_UP, 0, 60)]}, True),
+        ({"faults": [TimedFault(Fault.STUCK_POP_UP, 0, 60)]}, False),
+    ],
+)
+async def test_a_pop_up_swallows_shots_until_its_button_or_the_operator_closes_it(ask, clock, hit, closes):
+    for request in (m.Shoot(hit), m.ClickCentre(), m.LoadLevel(1), m.Shoot(hit)):
+        await ask(request)
+    assert (await look(ask)).problem == Problem.POP_UP
+    await ask(m.Shoot(m.Drag(511, 331, 0, 0)))
+    assert ((await look(ask)).problem is None) == closes
+    await clock.sleep(60)
     assert len((await look(ask)).scene.birds) == 3
+
+
+def test_faults_are_read_as_serve_takes_them():
+    assert TimedFault.parse("stuck-zoom") == TimedFault(Fault.STUCK_ZOOM)
+    assert TimedFault.parse("pop-up:5") == TimedFault(Fault.POP_UP, 5)
+    assert TimedFault.parse("stuck-pop-up:5-65") == TimedFault(Fault.STUCK_POP_UP, 5, 65)
+    for text in ("", "popup", "pop-up:soon", "pop-up:-5", "pop-up:9-3"):
+        with pytest.raises(InputError, match="fault"):
+            TimedFault.parse(text)
 
 
 @pytest.mark.parametrize(

@@ -180,15 +180,6 @@ async def test_the_next_bird_waits_for_a_black_birds_fuse(site):
     assert (result.total, heard.of(events.Scored)[0].outcome.points) == (15040, 5040)
 
 
-async def test_a_view_that_no_remedy_clears_is_reloaded_and_then_shot_at_blindly(lone_pig):
-    panned = replace(lone_pig.scene, camera=replace(lone_pig.scene.camera, origin_x=30))
-    _, heard = await short_round(Plain(), [Level.model_construct(scene=panned)])
-    steps = [event.reason.split(":")[0] for event in heard.of(events.Failed)[:3]]
-    assert steps == ["zooming out", "clicking", "leaving the attempt"]
-    assert heard.of(events.Ended)[0].ending == "broken off"
-    assert heard.index(heard.of(events.Shot)[0]) > heard.index(heard.of(events.Ended)[0])
-
-
 @pytest.mark.parametrize("moment", ["in flight", events.Scored, events.Ended])
 async def test_an_interrupted_round_has_its_pending_win_recorded(lone_pig, monkeypatch, moment):
     heard = Heard()

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from arena.art import draw_play, draw_won
-from vision.glance import Glance, glance, is_still
+from vision.glance import Glance, glance, is_level_still, is_still
+from vision.pictures import load_picture
 from world.scene import Bird, FlyingBird, Page
 
 
@@ -43,6 +44,35 @@ def test_real_frames_are_still_once_only_the_queue_and_the_pigs_fidget(real):
     looks = [glance(real(f"in-flight/{frame}.png")) for frame in range(6)]
     assert [is_still(*looks[frame : frame + 2]) for frame in range(5)] == [False, False, False, True, True]
     assert [look.loaded for look in looks] == [False, *[True] * 5]
+
+
+def test_a_real_pan_is_not_still_though_its_level_is(real):
+    before, after = (glance(real(f"in-flight/{frame}.png")) for frame in (2, 3))
+    assert (before.sling.x, after.sling.x) == (185, 203)
+    assert is_level_still(before, after)
+    assert not is_still(before, after)
+
+
+@pytest.mark.parametrize("ground_y", [300.5, 384.5, 440.5, 475.5])
+@pytest.mark.parametrize("pan", [0, 1, 4, 30])
+def test_a_moving_body_is_told_from_a_moving_camera_at_any_ground_row(hut, ground_y, pan):
+    scene = replace(hut, camera=replace(hut.camera, ground_y=ground_y))
+    pushed = replace(
+        scene, bodies=tuple(replace(it, x=it.x + 0.5 * (it in scene.blocks)) for it in scene.bodies)
+    )
+    before = glance(draw_play(scene, 0, pan=pan))
+    assert is_level_still(before, glance(draw_play(scene, 0)))
+    assert is_still(before, glance(draw_play(scene, 0))) == (pan <= 1)
+    assert not is_level_still(before, glance(draw_play(pushed, 0)))
+
+
+def test_only_a_pop_up_has_a_button_to_close_it(hut, real_game):
+    buttons = {
+        path.stem: glance(load_picture(path)).close_button for path in (real_game / "odd-views").iterdir()
+    }
+    assert buttons.pop("tutorial-pop-up") == pytest.approx((511, 331), abs=3)
+    assert set(buttons.values()) == {None}
+    assert glance(draw_play(hut, 0, has_pop_up=True)).close_button == (511, 331)
 
 
 def test_a_bird_that_hops_on_the_right_of_the_sling_is_still(real):

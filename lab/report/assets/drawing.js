@@ -24,9 +24,22 @@ const svg = (tag, attributes, ...children) =>
   dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const line = (kind, places) => svg("polyline", { class: kind, points: places.flat().join(" ") });
 
-// The part of the picture that holds the bodies, in the picture's own shape.
-function closeUp(scene) {
-  const corners = (scene?.bodies ?? []).flatMap((body) => body.outline);
+// The scale and shift that take one scene's pixels to another's: the camera may rest elsewhere after a shot.
+function viewChange(from, to) {
+  if (!from || !to) return [1, 0, 0];
+  const scale = to.camera[0] / from.camera[0];
+  return [scale, to.camera[1] - scale * from.camera[1], to.camera[2] - scale * from.camera[2]];
+}
+
+function carriedOver(from, to, layer) {
+  const [scale, x, y] = viewChange(from?.scene, to?.scene);
+  return svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, layer);
+}
+
+// The part of `shownIn`'s picture that holds the scene's bodies, in the picture's own shape.
+function closeUp(scene, shownIn) {
+  const [scale, dx, dy] = viewChange(scene, shownIn);
+  const corners = (scene?.bodies ?? []).flatMap((body) => body.outline).map(([x, y]) => [scale * x + dx, scale * y + dy]);
   if (!corners.length) return [0, 0, WIDTH, HEIGHT];
   const span = (axis) => corners.reduce(([low, high], it) => [Math.min(low, it[axis]), Math.max(high, it[axis])], [WIDTH, 0]);
   const [[left, right], [top, bottom]] = [span(0), span(1)];

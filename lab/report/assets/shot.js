@@ -117,17 +117,17 @@ function drawShot() {
   if (!shown) return;
   const { before, after, decision, trail, options } = shown, isAfter = isOn("after");
   const seen = isAfter ? after : before, tree = (!isAfter && decision?.tree) || [];
-  const box = isOn("zoom") ? closeUp(before?.scene) : [0, 0, WIDTH, HEIGHT];
+  const box = isOn("zoom") ? closeUp(before?.scene, seen?.scene) : [0, 0, WIDTH, HEIGHT];
   const flights = options.filter((it) => it.chosen || it === picked || (isOn("flights") && !isAfter));
   drawStage(byId("stage"), seen, box, (unit) => [
     isOn("bodies") && seen?.scene && bodiesLayer(seen.scene),
     isOn("tree") && treeLayer(tree, unit),
-    flightsLayer(flights, picked, tree),
-    isOn("trail") && trail && trailLayer(trail.dots, unit),
-    numbersLayer(flights, picked, unit, pick),
+    carriedOver(before, seen, flightsLayer(flights, picked, tree)),
+    isOn("trail") && trail && carriedOver(after, seen, trailLayer(trail.dots, unit)),
+    carriedOver(before, seen, numbersLayer(flights, picked, unit, pick)),
   ]);
   const other = isAfter ? before : after;
   byId("other-stage").toggleAttribute("hidden", !other);
-  drawStage(byId("other-stage"), other, closeUp(other?.scene && before?.scene));
+  drawStage(byId("other-stage"), other, closeUp(other?.scene && before?.scene, other?.scene));
   fill(byId("seen"), isAfter ? "After the shot. " : "Before the shot. ", describe(seen));
 }

@@ -1,0 +1,61 @@
+"""Rings when the view has gone wrong and only the operator can help."""
+
+from client.events import Emit, Failed
+from client.remedies import NO_PIG, may_be_zoomed_in
+from client.vigil import Vigil
+from protocol.messages import GameState
+from vision.glance import Glance, pan_between
+
+# In seconds.
+_PATIENCE, _PATIENCE_FOR_WON_PAGE = 15.0, 25.0
+_RING_EVERY = 30.0
+
+
+class Alarm:
+    """Rings once the view has been bad for longer than the remedies and a new load take."""
+
+    def __init__(self, emit: Emit) -> None:
+        self._emit = emit
+        self._opening: Glance | None = None
+        """The attempt's first view at the present zoom."""
+        self._since: float | None = None
+        self._rang: float | None = None
+        self._is_untried = True
+        """Whether a level has just been loaded, and its remedies are still to come."""
+
+    def note_load(self) -> None:
+        self._opening, self._is_untried = None, True
+
+    def note_rest(self, look: Glance) -> None:
+        self._is_untried = False
+        if self._opening is None or pan_between(self._opening, look) is None:
+            self._opening = look
+
+    def note(self, vigil: Vigil, now: float) -> None:
+        if vigil.state is not GameState.PLAYING or vigil.look is None:
+            return
+        self._is_untried &= vigil.remedied is None
+        trouble = self._trouble(vigil, vigil.look)
+        if trouble is None:
+            self._since = self._rang = None
+            return
+        self._since = now if self._since is None else self._since
+        patience = _PATIENCE_FOR_WON_PAGE if trouble == NO_PIG and vigil.may_have_won else _PATIENCE
+        is_due = now - self._since >= patience and (self._rang is None or now - self._rang >= _RING_EVERY)
+        if is_due and not self._is_untried:
+            self._rang = now
+            self._emit(
+                Failed(
+                    f"{trouble}, for {now - self._since:.0f} s now; look at the game's window", is_alarm=True
+                )
+            )
+
+    def _trouble(self, vigil: Vigil, look: Glance) -> str | None:
+        if vigil.problem:
+            return vigil.problem
+        # Rubble may roll off the screen, and the last pig may die, so the opening says more.
+        opening = self._opening if self._opening and pan_between(self._opening, look) is not None else look
+        if opening.is_cut_off and may_be_zoomed_in(look):
+            return "the view is zoomed in and hides part of the level"
+        may_hide_pigs = not opening.pigs or opening.is_cut_off or may_be_zoomed_in(look)
+        return NO_PIG if may_hide_pigs and not look.pigs else None
