@@ -1,6 +1,7 @@
 """Levels as JSON files."""
 
 import json
+import logging
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Literal, Self
 import pydantic
 
 from arena.chrome.reading import read_scene
-from arena.chrome.schema import LevelFile
+from arena.chrome.schema import LevelFile, is_level_file
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in, replace_file
 from world.flight import Shot
+from world.geometry import is_heaped
 from world.scene import SLING_SIZE, Scene, Shape
 from world.settling import settled
 
@@ -22,6 +24,7 @@ DEFAULT_SET = "starter"
 MAX_FILE_BYTES = 2_000_000
 MAX_BODIES = 2000
 MAX_BIRDS = 50
+MAX_WELDS = 1000
 MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
@@ -103,6 +106,8 @@ def _faults(scene: Scene) -> Iterator[str]:
         column, row = camera.to_pixels((pig.x, pig.y)).tolist()
         if not (0 <= column < SCREEN_WIDTH and 0 <= row <= min(camera.ground_y, SCREEN_HEIGHT)):
             yield f"the pig at ({pig.x:.1f}, {pig.y:.1f}) m is off the screen or under the ground"
+    if sum(len(body.welds) for body in scene.bodies) > 2 * MAX_WELDS:
+        yield f"a level has at most {MAX_WELDS:,} welds"
     for number, body in enumerate(scene.bodies, 1):
         if min(body.width, body.height) < MIN_METRES or not 0 < body.health <= 1:
             yield f"body {number} needs a size of at least {MIN_METRES} m, and a health above 0 and up to 1"
@@ -121,6 +126,15 @@ def level_of(name: str, scene: Scene) -> Level:
 
 def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
     """From a level file, a folder of them (in the order of their names) or the name of a bundled set."""
+    levels = [load_level(file) for file in find_levels(source)]
+    if changed := sum(bool(level.left_out) for level in levels):
+        logging.getLogger(__name__).warning(
+            "%d of %d levels differ from their files; `fowlplay levels show` says how", changed, len(levels)
+        )
+    return levels
+
+
+def find_levels(source: str | Path) -> list[Path]:
     sets = {folder.name: folder for folder in _BUNDLED.iterdir()}
     path = Path(source) if Path(source).exists() else sets.get(str(source))
     if path is None:
@@ -128,34 +142,44 @@ def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
     files = files_in(path, ".json") if path.is_dir() else [path]
     if not files:
         raise InputError(f"{source}: no .json level in this folder")
-    return [_load_level(file) for file in files]
+    return files
 
 
-def _load_level(path: Path) -> Level:
+def load_level(path: Path) -> Level:
+    """From a file in our format or the game's."""
     text = read_level_text(path)
     try:
-        if _Format.model_validate_json(text).world is None:
-            return Level.model_validate_json(text)
-        return _from_game(path.stem, LevelFile.model_validate_json(text))
+        if is_level_file(text):
+            return _from_game(name_of(path), LevelFile.model_validate_json(text))
+        return Level.model_validate_json(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except pydantic.ValidationError as error:
         faults = error.errors(include_url=False)
         if any(it["loc"] == ("version",) and type(it["input"]) is int and it["input"] > 1 for it in faults):
             raise InputError(f"{path}: this level needs a newer fowlplay") from error
-        first = faults[0]
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc'])) or 'level'}: {first['msg']}") from error
-
-
-class _Format(pydantic.BaseModel):
-    world: object = None
-    """Only the game's files have it."""
+        place = printable(".".join(map(str, faults[0]["loc"]))[:80]) or "level"
+        raise InputError(f"{path}: {place}: {faults[0]['msg']}") from error
 
 
 def _from_game(name: str, file: LevelFile) -> Level:
     scene, left_out = read_scene(file)
-    level = level_of(name, settled(level_of(name, scene).scene))
-    return level.model_copy(update={"left_out": tuple(left_out)})
+    if is_heaped(level_of(name, scene).scene):
+        raise InputError("its objects lie inside one another")
+    # The game lets everything drop into place before the first shot.
+    at_rest = settled(scene)
+    if lost := len(scene.bodies) - len(at_rest.bodies):
+        left_out.append(f"body outside the world left out (x{lost})")
+    return level_of(name, at_rest).model_copy(update={"left_out": tuple(left_out)})
+
+
+def name_of(path: Path) -> str:
+    return path.stem.encode(errors="replace").decode()
+
+
+def printable(text: str) -> str:
+    """Text from a file, with nothing that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def read_level_text(path: Path) -> str:
@@ -174,9 +198,13 @@ def save_level(level: Level, path: Path) -> None:
 
 def add_level(level: Level, path: Path) -> None:
     """Saves the level, unless that would replace something else."""
+    add_file(path, _content(level))
+
+
+def add_file(path: Path, content: bytes) -> None:
     if not path.exists():
-        save_level(level, path)
-    elif path.stat().st_size > MAX_FILE_BYTES or path.read_bytes() != _content(level):
+        replace_file(path, content)
+    elif path.stat().st_size != len(content) or path.read_bytes() != content:
         raise InputError(f"{path}: exists and differs; remove it, or give --out another folder")
 
 

@@ -8,21 +8,36 @@ from typer import Argument, Option
 
 from fowlplay.options import AsJson, Cores
 
-app = typer.Typer(help="Import, generate and show levels.", rich_markup_mode=None)
+app = typer.Typer(help="Import, export, generate and show levels.", rich_markup_mode=None)
 
 _Folder = Annotated[Path, Option(file_okay=False, help="The folder for the levels.")]
 
 
 @app.command("import")
 def import_levels(
-    paths: Annotated[list[Path], Argument(help="Screenshots, Science Birds files or folders of them.")],
+    paths: Annotated[
+        list[Path],
+        Argument(help="Screenshots, level files or folders of them."),
+    ],
     out: _Folder,
     as_json: AsJson = False,
 ) -> None:
-    """Make levels from screenshots and Science Birds files."""
+    """Make levels from screenshots, the game's level files and Science Birds files."""
     from fowlplay.commands import levels
 
     levels.import_levels(paths, out, as_json)
+
+
+@app.command()
+def export(
+    sources: Annotated[list[str], Argument(help="Level files, folders or bundled sets.")],
+    out: _Folder,
+    as_json: AsJson = False,
+) -> None:
+    """Write levels in the format of Angry Birds Chrome."""
+    from fowlplay.commands import levels
+
+    levels.export(sources, out, as_json)
 
 
 @app.command()

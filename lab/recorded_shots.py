@@ -26,7 +26,7 @@ _Model = TypeVar("_Model", bound=pydantic.BaseModel)
 @dataclass(frozen=True, slots=True)
 class RecordedShot:
     picture: Path
-    """The screen before the shot."""
+    """The screen before the shot, or the file of the level that the shot opens."""
     drag: Drag
     points: int | None = None
     id: str = ""

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.level_files import load_level
 from lab.recorded_shots import RecordedShot
 from lab.workers import Mapper
 from vision.pictures import load_picture
 from vision.sight import Sight, see
 from world.flight import Shot, grabs_bird, shot_from_release
-from world.scene import Bird, Scene
+from world.scene import Bird, Page, Scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,9 @@ class SeenShot:
 
 
 def see_file(path: Path) -> Sight:
+    """A level file stands for the game's screen before the level's first shot."""
+    if path.suffix.lower() == ".json":
+        return Sight(Page.PLAYING, 0, load_level(path).scene)
     return see(load_picture(path))
 
 

@@ -81,6 +81,14 @@ class Engine:
         for shape in matter:
             body.create_shape(definition, shape)
 
+    def weld(self, first: int, second: int) -> None:
+        """Holds two bodies as they lie to each other, until one is removed. `first` may be FIXED."""
+        one, other = self._fixed if first == FIXED else self._bodies[first], self._bodies[second]
+        anchor = one.local_point(other.position)
+        self._world.create_weld_joint(
+            one, other, local_anchor_a=anchor, reference_angle=other.angle - one.angle
+        )
+
     def glide(self, number: int, steps: int) -> None:
         """Moves a body to where that many steps in empty air would take it."""
         seconds, velocity = steps * STEP, self.velocity(number)

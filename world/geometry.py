@@ -1,5 +1,6 @@
 """Where a body's matter lies."""
 
+import itertools
 import math
 from collections.abc import Iterable
 
@@ -8,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from world.camera import Floats
-from world.scene import Body, Shape
+from world.scene import Body, Scene, Shape
 
 Polygons = NDArray[np.object_]
 
@@ -16,6 +17,7 @@ WALL_THICKNESS = 0.4
 """Of hollow blocks, in metres."""
 
 _SLIVER = 0.012
+_MOST_NEIGHBOURS = 20
 _UNIT_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURN = np.linspace(0, 2 * math.pi, 24, endpoint=False)
 _UNIT_BALL = 0.5 * np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -43,6 +45,14 @@ def polygons(outlines: Iterable[Floats]) -> Polygons:
         return np.empty(0, dtype=object)
     owners = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
     return np.asarray(shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners)))
+
+
+def is_heaped(scene: Scene) -> bool:
+    """Whether so many things lie inside one another that simulating them would take very long."""
+    shapes = polygons([*map(outline, scene.bodies), *map(np.array, scene.hills)])
+    tree, most = shapely.STRtree(shapes), _MOST_NEIGHBOURS * len(scene.bodies)
+    touches = (len(tree.query(shape, "intersects")) for shape in shapes[: len(scene.bodies)])
+    return any(total > most for total in itertools.accumulate(touches))
 
 
 def convex_parts(corners: Floats, hollow: bool = False) -> list[Floats]:

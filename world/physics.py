@@ -209,6 +209,11 @@ class Simulation:
             if matter:
                 number = self._engine.add(complex(body.x, body.y), body.angle, matter, substance)
                 self._pieces[number] = _Piece(index, body, strength, body.health * strength)
+        holders = {0: FIXED}
+        for number, piece in self._pieces.items():
+            for weld in piece.body.welds:
+                if (holder := holders.setdefault(weld, number)) != number:
+                    self._engine.weld(holder, number)
 
     def _add_missile(self, missile: _Missile, position: complex, velocity: complex) -> None:
         number = self._engine.add(

@@ -69,6 +69,8 @@ class Body:
     """The share of its strength that is left."""
     corners: Outline = ()
     """For triangles and polygons: the outline around (x, y) before turning."""
+    welds: tuple[int, ...] = ()
+    """Two bodies with the same number here are welded together. A number 0 welds it to the terrain."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from world.scene import Body, Material, Scene
 from world.tuning import shipped_physics, with_constants
 
 _TRIAL_SECONDS = 3.0
-_MOST_TRIALS = 8
+_MOST_TRIALS = 20
 _NUDGES = (0.1,) * 10
 _CREEP = 0.1
 """Metres that a body at rest may still move in a trial."""
@@ -33,7 +33,7 @@ def settled(scene: Scene) -> Scene:
             bodies = simulation.bodies()
         has_stayed = seconds == _TRIAL_SECONDS and _stayed(scene, bodies)
         scene = replace(scene, bodies=tuple(map(_rounded, bodies.values())))
-        if has_stayed:
+        if has_stayed and stands(scene):
             break
     return scene
 

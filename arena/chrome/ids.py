@@ -7,7 +7,8 @@ from world.catalogue import FORMS
 from world.scene import BUILDING_MATERIALS, Bird, Body, Material, Shape
 
 BIRDS = {f"BIRD_{bird.upper()}": bird for bird in Bird}
-TERRAIN = "TERRAIN_TEXTURED_HILLS"
+TERRAIN = [f"TERRAIN_TEXTURED_HILLS_{size}" for size in ("1X1", "5X2", "10X2", "32X2", "5X5", "10X10")]
+"""Those that the game is known to have."""
 
 _BLOCKS = {
     "BLOCK_1X1": "1x1",
@@ -42,16 +43,18 @@ BODIES = {
 }
 
 _FIXED = ("TERRAIN_", "STATIC_", "MISC_ESTRADE_")
-_PLATFORMS = {"MISC_ESTRADE_9X3": (8.4, 2.6), "MISC_ESTRADE_7X2": (7.0, 2.2)}
-"""In units. They are smaller than their names say."""
+PLATFORMS = {"MISC_ESTRADE_9X3": (8.4, 2.6), "MISC_ESTRADE_7X2": (7.0, 2.2)}
+_TERRAIN_SIDES = {2.0: 1.8, 5.0: 4.92, 10.0: 9.9}
+"""In units. By what rests on them, both are smaller than their names say."""
 _ROUND = ("CIRCLE", "BALL", "TIRE", "WHEEL")
 
 
 def fixed_box(name: str) -> Body | None:
     """The box of terrain or of a platform, around (0, 0)."""
-    size = _PLATFORMS.get(name) or _size_in(name)
-    if size is None or not name.startswith(_FIXED):
+    named = _size_in(name)
+    if named is None or not name.startswith(_FIXED):
         return None
+    size = PLATFORMS.get(name) or [_TERRAIN_SIDES.get(side, side) for side in named]
     return Body(Material.PROP, Shape.RECTANGLE, 0, 0, size[0] * METRES_PER_UNIT, size[1] * METRES_PER_UNIT)
 
 

@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.chrome import ids, zoom
-from arena.chrome.schema import METRES_PER_UNIT, PIVOT_ABOVE_BIRD, Item, LevelFile
+from arena.chrome.joints import welded
+from arena.chrome.schema import GROUND_Y, METRES_PER_UNIT, PIVOT_ABOVE_BIRD, Item, LevelFile
 from world.errors import InputError
 from world.geometry import outline
-from world.scene import Bird, Body, Material, Outline, Scene
+from world.scene import Bird, Body, Material, Point, Scene
 
-_MOST_NAMED = 8
+_MOST_REMARKS = 10
 
 
 def read_scene(file: LevelFile) -> tuple[Scene, list[str]]:
@@ -19,40 +20,45 @@ def read_scene(file: LevelFile) -> tuple[Scene, list[str]]:
     birds = [bird for bird in file.world.bird.values() if bird.id]
     if not birds:
         raise InputError("a level needs a bird and a pig")
-    first = birds[0]
-    pivot = 0.0, PIVOT_ABOVE_BIRD - first.y * METRES_PER_UNIT
-    bodies: list[Body] = []
-    hills: list[Outline] = []
-    notes = Counter(f"{bird.id[:40]!r} played as a red bird" for bird in birds if bird.id not in ids.BIRDS)
-    for item in file.world.block.values():
+    sling_x = birds[0].x
+    pivot = 0.0, _place(birds[0], sling_x)[1] + PIVOT_ABOVE_BIRD
+    remarks = ["bird without an id left out"] * (len(file.world.bird) - len(birds))
+    remarks += (f"{bird.id[:40]!r} played as a red bird" for bird in birds if bird.id not in ids.BIRDS)
+    loose, fixed = {}, {}
+    for number, item in file.world.block.items():
         if box := ids.fixed_box(item.id):
-            hills.append(tuple((x, y) for x, y in outline(_placed(box, item, first)).round(4).tolist()))
+            fixed[number] = _placed(box, item, sling_x)
         elif body := ids.BODIES.get(item.id):
-            bodies.append(_placed(body, item, first))
+            loose[number] = _placed(body, item, sling_x)
         elif body := ids.guessed_body(item.id):
-            bodies.append(_placed(body, item, first))
-            notes[f"{item.id[:40]!r} guessed from its name"] += 1
+            loose[number] = _placed(body, item, sling_x)
+            remarks.append(f"{item.id[:40]!r} guessed from its name")
         else:
-            notes[f"{item.id[:40]!r} left out" if item.id else "object without an id left out"] += 1
-    remarks = list(_counted(notes))
-    if file.world.joint:
-        remarks.append(f"joint left out (x{len(file.world.joint)})")
-    views = [view.model_copy(update={"x": view.x - first.x}) for view in file.camera]
-    camera = zoom.game_camera(views) if views else None
-    if not (camera and zoom.shows(camera, pivot, [it for it in bodies if it.material is Material.PIG])):
-        camera = zoom.camera_for(pivot, bodies)
-        remarks.append("view chosen here, as the file's cameras do not show the sling and every pig")
+            remarks.append(f"{item.id[:40]!r} left out" if item.id else "object without an id left out")
+    bodies, unused_joints = welded(file.world.joint, loose, fixed)
+    hills = (tuple((x, y) for x, y in outline(box).round(4).tolist()) for box in fixed.values())
+    remarks = counted(remarks + unused_joints)
+    camera = zoom.game_camera(file.camera, sling_x) if file.camera else None
+    pigs = [body for body in bodies if body.material is Material.PIG]
+    if not (camera and zoom.shows(camera, pivot, pigs)):
+        camera = zoom.camera_for(pivot, bodies, pigs)
+        remarks.append("view changed to show the sling and every pig")
     kinds = tuple(ids.BIRDS.get(bird.id, Bird.RED) for bird in birds)
-    return Scene(camera, zoom.sling_at(pivot), kinds, tuple(bodies), tuple(hills)), remarks
+    return Scene(camera, zoom.sling_at(pivot, camera), kinds, tuple(bodies), tuple(hills)), remarks
 
 
-def _placed(body: Body, item: Item, first_bird: Item) -> Body:
-    x, y = (item.x - first_bird.x) * METRES_PER_UNIT, -item.y * METRES_PER_UNIT
+def _place(item: Item, sling_x: float) -> Point:
+    return (item.x - sling_x) * METRES_PER_UNIT, (GROUND_Y - item.y) * METRES_PER_UNIT
+
+
+def _placed(body: Body, item: Item, sling_x: float) -> Body:
+    x, y = _place(item, sling_x)
     return replace(body, x=x, y=y, angle=math.radians(math.remainder(-item.angle, 360)))
 
 
-def _counted(notes: Counter[str]) -> Iterator[str]:
-    for note, count in notes.most_common(_MOST_NAMED):
-        yield note if count == 1 else f"{note} (x{count})"
-    if len(notes) > _MOST_NAMED:
-        yield f"{len(notes) - _MOST_NAMED} more unknown ids left out or guessed"
+def counted(remarks: Sequence[str]) -> list[str]:
+    """Each once, with how often it was made."""
+    counts = Counter(remarks).most_common()
+    lines = [remark if count == 1 else f"{remark} (x{count})" for remark, count in counts[:_MOST_REMARKS]]
+    rest = sum(count for _, count in counts[_MOST_REMARKS:])
+    return [*lines, f"{rest} more left out or guessed"] if rest else lines

@@ -6,8 +6,12 @@ from typing import Annotated, Any
 import pydantic
 
 METRES_PER_UNIT = 0.52
+GROUND_Y = -0.08
+"""Where bodies rest: the game's physics keeps a small gap under them."""
 PIVOT_ABOVE_BIRD = 3.9
 """Metres from the first bird's place in the file up to the sling's pivot."""
+WELD = 2
+"""The type of a joint that holds two bodies rigidly."""
 
 _Units = Annotated[float, pydantic.Field(ge=-1500, le=1500)]
 
@@ -38,10 +42,17 @@ class View(_Part, frozen=True):
     bottom: _Units
 
 
+class Joint(_Part, frozen=True):
+    type: int = 0
+    index1: int = -1
+    index2: int = -1
+    """With `index1`, the blocks that it joins. They count from 0, where the blocks' keys count from 1."""
+
+
 class World(_Part, frozen=True):
     bird: dict[int, Item]
     block: dict[int, Item]
-    joint: dict[int, dict[str, Any]]
+    joint: dict[int, Joint]
 
     @pydantic.model_validator(mode="before")
     @classmethod
@@ -55,6 +66,11 @@ class World(_Part, frozen=True):
                 raise ValueError(f"{key[:40]!r} is none of bird_N, block_N and joint_N")
             kinds[match[1]][int(match[2])] = entry
         return {kind: dict(sorted(numbered.items())) for kind, numbered in kinds.items()}
+
+
+def is_level_file(text: str) -> bool:
+    """Whether it is meant as one, however damaged."""
+    return bool(re.search(r'"(world|counts)"\s*:', text))
 
 
 class LevelFile(_Part, frozen=True):

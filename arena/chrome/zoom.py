@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.chrome.schema import METRES_PER_UNIT, View
-from world.camera import GROUND_ROW, SCREEN_HEIGHT, SCREEN_WIDTH, Box, Camera
+from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Box, Camera
 from world.scene import SLING_SIZE, Body, Point
 
 MARGIN = 4.8
@@ -11,19 +11,39 @@ MARGIN = 4.8
 WIDEST, CLOSEST = 5.0, 8.0
 """Pixels a unit."""
 
+_GROUND_ROW = 0.8 * SCREEN_HEIGHT - 0.5
+"""A fifth of the screen is under the ground, and rows have their centres at whole numbers."""
+_VIEW_HEIGHT = 0.4
+"""Of the whole view's width, as is usual in the organisers' files."""
 _SLING_WIDTH = 0.21 * SLING_SIZE
 _BEHIND_SLING = 3.0
 """Metres that the birds need on the left of the pivot."""
-_USUALLY_BEHIND_SLING = 17.0
+_USUALLY_BEHIND_SLING, _BEYOND_BODIES = 12.0, 4.0
 
 
-def game_camera(views: Sequence[View]) -> Camera:
-    """Each view keeps its middle and its height, and takes the screen's shape. The screen shows them all."""
+def game_camera(views: Sequence[View], origin: float) -> Camera:
+    """Each view keeps its middle and its height, and takes the screen's shape. The screen shows them all.
+
+    `origin` is the file's x for the scene's 0.
+    """
     reaches = [(view.x, abs(view.bottom - view.top) / 2 * SCREEN_WIDTH / SCREEN_HEIGHT) for view in views]
     left = min(x - reach for x, reach in reaches) - MARGIN
     right = max(x + reach for x, reach in reaches) + MARGIN
     scale = min(max(SCREEN_WIDTH / (right - left), WIDEST), CLOSEST)
-    return Camera(scale / METRES_PER_UNIT, -left * scale, GROUND_ROW)
+    return Camera(scale / METRES_PER_UNIT, (origin - left) * scale, _GROUND_ROW)
+
+
+def views_for(camera: Camera, sling_x: float) -> list[View]:
+    """The views that give this camera, for a file whose sling is at 0. `sling_x` is in metres."""
+    edges = camera.to_metres([(0, 0), (SCREEN_WIDTH, 0)])[:, 0]
+    left, right = ((edges - sling_x) / METRES_PER_UNIT).tolist()
+    height = _VIEW_HEIGHT * (right - left)
+    reach, half_width = MARGIN + height / 2 * SCREEN_WIDTH / SCREEN_HEIGHT, height * 2 / 3
+    top, y, bottom = (share * height for share in (-0.75, -0.25, 0.25))
+    return [
+        View(id=name, x=x, y=y, left=x - half_width, right=x + half_width, top=top, bottom=bottom)
+        for name, x in (("Slingshot", left + reach), ("Castle", right - reach))
+    ]
 
 
 def shows(camera: Camera, pivot: Point, pigs: Sequence[Body]) -> bool:
@@ -32,12 +52,21 @@ def shows(camera: Camera, pivot: Point, pigs: Sequence[Body]) -> bool:
     return bool(first <= left and right <= last and top <= highest)
 
 
-def camera_for(pivot: Point, bodies: Sequence[Body]) -> Camera:
-    """A view of the sling and of these bodies."""
+def camera_for(pivot: Point, bodies: Sequence[Body], pigs: Sequence[Body]) -> Camera:
+    """A view of all the bodies if one of the game's zooms allows it, and otherwise of the pigs."""
+    scale, left = _fitted(pivot, bodies, _USUALLY_BEHIND_SLING)
+    if scale < WIDEST / METRES_PER_UNIT:
+        scale, left = _fitted(pivot, pigs, 2 * _BEHIND_SLING)
+        scale = min(scale, WIDEST / METRES_PER_UNIT)
+    return Camera(scale, -left * scale, _GROUND_ROW)
+
+
+def _fitted(pivot: Point, bodies: Sequence[Body], behind: float) -> tuple[float, float]:
+    """Pixels a metre, and the x of the screen's left edge."""
     left, right, top = _needed(pivot, bodies)
-    left, right = min(left, pivot[0] - _USUALLY_BEHIND_SLING), right + MARGIN
-    scale = min(SCREEN_WIDTH / (right - left), GROUND_ROW / max(top + 1, 1), CLOSEST / METRES_PER_UNIT)
-    return Camera(scale, -left * scale, GROUND_ROW)
+    left = min(left - 1, pivot[0] - behind)
+    across, up = SCREEN_WIDTH / (right + _BEYOND_BODIES - left), _GROUND_ROW / max(top + 1, 1)
+    return min(across, up, CLOSEST / METRES_PER_UNIT), left
 
 
 def _needed(pivot: Point, bodies: Sequence[Body]) -> tuple[float, float, float]:
@@ -50,6 +79,11 @@ def _needed(pivot: Point, bodies: Sequence[Body]) -> tuple[float, float, float]:
     )
 
 
-def sling_at(pivot: Point) -> Box:
-    x, y = pivot
-    return Box(x - _SLING_WIDTH / 2, y + 0.65 * _SLING_WIDTH, _SLING_WIDTH, SLING_SIZE - _SLING_WIDTH)
+def sling_at(pivot: Point, camera: Camera) -> Box:
+    """Of a size in whole pixels that the MBR detector can report: never a height of 4 n + 3."""
+    scale = camera.pixels_per_metre
+    size = round(SLING_SIZE * scale)
+    pixels = round(_SLING_WIDTH * scale)
+    pixels += (size - pixels) % 4 == 3
+    width, (x, y) = pixels / scale, pivot
+    return Box(x - width / 2, y + 0.65 * width, width, (size - pixels) / scale)

@@ -1,4 +1,4 @@
-"""Levels from screenshots and from Science Birds files."""
+"""Levels from screenshots, the game's level files and Science Birds files."""
 
 import itertools
 from collections.abc import Iterable, Sequence
@@ -9,11 +9,12 @@ import numpy as np
 import structlog
 from scipy.spatial import KDTree
 
-from arena.level_files import Level, level_of, read_level_text
+from arena.chrome.schema import is_level_file
+from arena.level_files import Level, level_of, load_level, name_of, read_level_text
 from lab.levels.science_birds import read_science_birds
 from vision import pictures
 from vision.sight import see
-from world.camera import GROUND_ROW, Picture
+from world.camera import Picture
 from world.errors import InputError
 from world.files import files_in
 from world.scene import Scene
@@ -24,8 +25,21 @@ _FALL_METRES = 1.0
 
 def find_sources(paths: Iterable[Path]) -> list[Path]:
     """Each once. A folder stands for the sources in it; one with none stays, to be refused in its turn."""
-    found = ((path.is_dir() and files_in(path, ".xml", *pictures.SUFFIXES)) or [path] for path in paths)
+    found = ((path.is_dir() and _sources_in(path)) or [path] for path in paths)
     return list(dict.fromkeys(source for sources in found for source in sources))
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    """Of JSON files only the game's, since earlier imports and labels may lie beside the sources."""
+    files = files_in(folder, ".json", ".xml", *pictures.SUFFIXES)
+    return [file for file in files if file.suffix.lower() != ".json" or _is_from_game(file)]
+
+
+def _is_from_game(path: Path) -> bool:
+    try:
+        return is_level_file(read_level_text(path))
+    except (InputError, OSError):
+        return True  # to be refused in its turn
 
 
 def names_for(sources: Sequence[Path]) -> list[str]:
@@ -43,10 +57,12 @@ def names_for(sources: Sequence[Path]) -> list[str]:
 
 def import_level(source: Path) -> Level:
     if source.is_dir():
-        raise InputError(f"{source}: no screenshot or .xml file in this folder")
+        raise InputError(f"{source}: no screenshot, .xml file or level of the game in this folder")
+    if source.suffix.lower() == ".json":
+        return load_level(source)
     is_picture = source.suffix.lower() in pictures.SUFFIXES
     content = pictures.load_picture(source) if is_picture else read_level_text(source)
-    name = source.stem.encode(errors="replace").decode()
+    name = name_of(source)
     try:
         scene = read_science_birds(content) if isinstance(content, str) else _seen(content)
         at_rest = settled(level_of(name, scene).scene)
@@ -74,4 +90,4 @@ def _seen(picture: Picture) -> Scene:
         raise InputError(sight.problem or f"no level in play (the page is '{sight.page}')")
     if not sight.scene.pigs or not sight.scene.birds:
         raise InputError(f"no {'birds' if sight.scene.pigs else 'pigs'} in the picture")
-    return replace(sight.scene, camera=replace(sight.scene.camera, ground_y=GROUND_ROW), loaded=True)
+    return replace(sight.scene, loaded=True)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
-import shapely
 from lxml import etree
 
 from lab.building import view
@@ -16,7 +15,7 @@ from vision.structure import make_stand
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.flight import heights
-from world.geometry import outline, polygons
+from world.geometry import is_heaped, outline
 from world.scene import BUILDING_MATERIALS, Bird, Body, Material, Outline, Scene, Shape
 from world.tuning import shipped_physics
 
@@ -57,7 +56,6 @@ _HARMLESS = (
     "NS_ERR_UNDEFINED_NAMESPACE",
 )
 """After any other error the parser drops or bends what the file says."""
-_MOST_NEIGHBOURS = 20
 _NEAREST, _HIGHEST_LIFT, _SPARE_HEIGHT = 12.0, 12.0, 2.0
 """In metres: from the sling to the first object, of its mound, and of the highest flight above a body."""
 
@@ -188,9 +186,7 @@ def _check(scene: Scene) -> None:
         raise InputError(f"the level has no {'birds' if scene.pigs else 'pigs'}")
     if any(pig.x < 0 for pig in scene.pigs):
         raise InputError("the sling stands on the right of a pig, and birds fly only from left to right")
-    shapes = polygons([*map(outline, scene.bodies), *map(np.array, scene.hills)])
-    touched = shapely.STRtree(shapes).query(shapes[: len(scene.bodies)], "intersects")
-    if touched.shape[1] > _MOST_NEIGHBOURS * len(scene.bodies):
+    if is_heaped(scene):
         raise InputError("its objects lie inside one another")
 
 

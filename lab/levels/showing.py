@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from arena.art import draw_play
-from arena.level_files import Level
+from arena.level_files import Level, printable
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
 
@@ -29,6 +29,7 @@ def describe_level(level: Level) -> dict[str, object]:
         "difficulty": level.difficulty,
         "deception": level.deception,
         "solution_shots": len(level.solution) or None,
+        "left_out": list(level.left_out),
     }
 
 
@@ -41,7 +42,11 @@ def summary(level: Level) -> str:
         level.deception and f"deceptive ({level.deception})",
         level.solution and f"proven in {len(level.solution)} of {len(scene.birds)} shots",
     ]
-    return ", ".join(part for part in parts if part)
+    return with_remarks(", ".join(part for part in parts if part), level.left_out)
+
+
+def with_remarks(line: str, left_out: Sequence[str]) -> str:
+    return printable("; ".join((line, *left_out)))
 
 
 def draw_sheet(levels: Sequence[Level]) -> Picture:

@@ -5,10 +5,11 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from arena.level_files import Difficulty, load_levels
+from arena.level_files import Difficulty, load_levels, save_level
 from fowlplay.cli import app
 from lab.levels.generating import generate_level
 from lab.levels.proving import wins
+from tests.support import game_file, item
 from world.errors import InputError
 from world.tuning import shipped_physics
 
@@ -65,3 +66,32 @@ def test_a_seed_gives_one_level_that_can_be_won(run):
     (level,) = load_levels(lines[0]["level"])
     assert level == generate_level(Difficulty.EASY, 3, 1)
     assert wins(level.scene, level.solution, shipped_physics())
+
+
+def test_the_games_files_are_imported_and_shown_beside_ours_with_what_was_left_out(run):
+    blocks = [item("PIG_HELMET", 70, -2), item("MISC_GOLDEN_EGG", 60, -2)]
+    Path("final.json").write_text(json.dumps(game_file(blocks)))
+    Path("labels.json").write_text("{}")
+    (line,), _ = run("import", ".", "--out", "out")
+    assert (line["source"], line["left_out"]) == ("final.json", ["'MISC_GOLDEN_EGG' left out"])
+    Path("final.json").rename("out/theirs.json")
+    ours, theirs = run("show", "out")[0]
+    assert ours["left_out"] == theirs["left_out"] == line["left_out"]
+    assert load_levels("out")[0].scene == load_levels("out")[1].scene
+
+
+def test_export_names_files_as_the_game_does_and_replaces_none(run):
+    lines, _ = run("export", "starter", "--out", "out")
+    assert [Path(line["level"]).name for line in lines] == [f"Level1-{n}.json" for n in range(1, 9)]
+    Path("out/Level1-2.json").write_text("mine")
+    lines, error = run("export", "starter", "--out", "out")
+    assert [number for number, line in enumerate(lines, 1) if "error" in line] == [2]
+    assert "exists and differs" in str(error)
+    assert Path("out/Level1-2.json").read_text() == "mine"
+
+
+def test_a_name_cannot_command_the_terminal(tmp_path, lone_pig):
+    save_level(lone_pig.model_copy(update={"name": "\x1b[2J", "left_out": ("\x07",)}), tmp_path / "a.json")
+    text = CliRunner().invoke(app, ["levels", "show", str(tmp_path)]).stdout
+    assert r"\x1b[2J: birds" in text
+    assert text.strip().isprintable()

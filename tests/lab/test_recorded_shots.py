@@ -1,3 +1,6 @@
+import json
+import math
+
 import pytest
 
 from arena.level_files import load_levels
@@ -5,10 +8,12 @@ from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.qualifying import qualify
 from lab.recorded_shots import read_shots
+from lab.seen_shots import see_shots
 from lab.training import train_on_recorded
 from lab.workers import Mapper
 from learner.ensemble import MODELS, Ensemble
 from protocol.messages import Drag
+from tests.support import game_file, item
 from world.errors import InputError
 from world.tuning import shipped_physics
 
@@ -85,3 +90,15 @@ async def test_a_recording_teaches_what_the_agent_learnt_as_it_played(tmp_path):
         assert taught.regressors[model].moment == pytest.approx(
             agent.ensemble.regressors[model].moment, abs=20
         )
+
+
+def test_a_level_file_stands_for_the_screen_before_its_first_shot(tmp_path):
+    (tmp_path / "level.json").write_text(json.dumps(game_file([item("PIG_KING", 70, -3)])))
+    # The game puts this sling's pivot at (179.8, 337.5).
+    rows = "level.json,180,337,-100,100,0,5000\nlevel.json,300,336,-100,100,0,0\n"
+    (tmp_path / "shots.csv").write_text(f"before,x,y,dx,dy,tap_ms,points\n{rows}")
+    recorded, ensemble = read_shots(tmp_path / "shots.csv"), Ensemble()
+    fired, missed = see_shots(recorded, Mapper(1))
+    assert (math.degrees(fired.shot.angle), missed) == (pytest.approx(45, abs=0.5), None)
+    train_on_recorded(ensemble, shipped_physics(), recorded, Mapper(1))
+    assert ensemble.simulated_ids == {shot.id for shot in recorded}

@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.art import draw_play, draw_won
+from arena.chrome.zoom import sling_at
 from lab.levels.importing import import_level, names_for
 from lab.levels.science_birds import METRES_PER_UNIT
 from lab.levels.trying import angles_to
 from vision.pictures import save_picture
+from world.camera import Camera
 from world.errors import InputError
 from world.geometry import outline
 from world.scene import Bird, Material
@@ -200,3 +203,13 @@ def test_objects_after_stray_closing_tags_are_not_lost_in_silence(imported):
     with pytest.raises(InputError, match="stray closing tags"):
         imported(HUT.replace(PIG, PIG + "</Pig>" * 6))
     assert len(imported(HUT.replace(PIG, f"{PIG}<!-- {PIG} -->")).pigs) == 1
+
+
+@pytest.mark.parametrize(("scale", "ground"), [(8, 384.5), (15.3, 354.5), (19.5, 420.5)])
+def test_a_screenshot_keeps_its_view(tmp_path, site, scale, ground):
+    site.put("large pig", 25, 0)
+    camera = Camera(scale, 60, ground)
+    scene = replace(site.scene([Bird.RED]), camera=camera, sling=sling_at((0, 4.5), camera))
+    save_picture(tmp_path / "view.png", draw_play(scene, 0))
+    seen = import_level(tmp_path / "view.png").scene.camera
+    assert (seen.pixels_per_metre, seen.ground_y) == (pytest.approx(scale, rel=0.03), ground)
