@@ -25,6 +25,8 @@ MAX_FILE_BYTES = 2_000_000
 MAX_BODIES = 2000
 MAX_BIRDS = 50
 MAX_WELDS = 1000
+MAX_SETTLING_SECONDS = 3
+"""Of CPU time: some thirty times what the largest of the organisers' levels takes."""
 MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
@@ -100,7 +102,7 @@ def _faults(scene: Scene) -> Iterator[str]:
     column, row = camera.to_pixels(scene.pivot).tolist()
     if not (0 <= column < SCREEN_WIDTH and 0 <= row < SCREEN_HEIGHT):
         yield f"the sling must be on the screen, not at ({column:.0f}, {row:.0f})"
-    if not (0.1 < sling.width / SLING_SIZE < 0.45 and 0.35 < sling.height / SLING_SIZE < 1.5):
+    if not (0.09 < sling.width / SLING_SIZE < 0.45 and 0.35 < sling.height / SLING_SIZE < 1.5):
         yield f"the sling must be about 1.4 x 5.3 m, not {sling.width:.1f} x {sling.height:.1f}"
     for pig in scene.pigs:
         column, row = camera.to_pixels((pig.x, pig.y)).tolist()
@@ -167,7 +169,7 @@ def _from_game(name: str, file: LevelFile) -> Level:
     if is_heaped(level_of(name, scene).scene):
         raise InputError("its objects lie inside one another")
     # The game lets everything drop into place before the first shot.
-    at_rest = settled(scene)
+    at_rest = settled(scene, MAX_SETTLING_SECONDS)
     if lost := len(scene.bodies) - len(at_rest.bodies):
         left_out.append(f"body outside the world left out (x{lost})")
     return level_of(name, at_rest).model_copy(update={"left_out": tuple(left_out)})

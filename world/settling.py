@@ -1,8 +1,11 @@
 """Brings a scene to rest, so that nothing moves until a bird moves it."""
 
 import math
+import time
 from dataclasses import replace
 
+from world.engine import STEP
+from world.errors import InputError
 from world.physics import Simulation
 from world.scene import Body, Material, Scene
 from world.tuning import shipped_physics, with_constants
@@ -21,15 +24,19 @@ def stands(scene: Scene) -> bool:
         return not simulation.points and _stayed(scene, simulation.bodies())
 
 
-def settled(scene: Scene) -> Scene:
+def settled(scene: Scene, cpu_seconds: float = math.inf) -> Scene:
     """Lets bodies fall and part without harm. Those that roll out of the world are left out."""
+    deadline = time.thread_time() + cpu_seconds
     armour = {f"substances.{material}.defence": math.inf for material in Material}
     physics = with_constants(shipped_physics(), armour)
     scene = replace(scene, bodies=tuple(map(_rounded, scene.bodies)))
     # Each trial starts from a standstill, as the level will. Short ones first, so that gaps close gently.
     for seconds in (*_NUDGES, *[_TRIAL_SECONDS] * _MOST_TRIALS):
         with Simulation(scene, physics, awake=True) as simulation:
-            simulation.run(seconds)
+            for _ in range(round(seconds / STEP)):
+                if time.thread_time() > deadline:
+                    raise InputError(f"its bodies do not come to rest in {cpu_seconds:g} s of computing")
+                simulation.step()
             bodies = simulation.bodies()
         has_stayed = seconds == _TRIAL_SECONDS and _stayed(scene, bodies)
         scene = replace(scene, bodies=tuple(map(_rounded, bodies.values())))

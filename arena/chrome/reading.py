@@ -53,6 +53,8 @@ def _place(item: Item, sling_x: float) -> Point:
 
 def _placed(body: Body, item: Item, sling_x: float) -> Body:
     x, y = _place(item, sling_x)
+    if body.material is Material.PIG:
+        y = max(y, 0.01)  # the game pushes it up, and a level may not have a pig under the ground
     return replace(body, x=x, y=y, angle=math.radians(math.remainder(-item.angle, 360)))
 
 

@@ -10,6 +10,7 @@ GROUND_Y = -0.08
 """Where bodies rest: the game's physics keeps a small gap under them."""
 PIVOT_ABOVE_BIRD = 3.9
 """Metres from the first bird's place in the file up to the sling's pivot."""
+MAX_JOINTS = 1000
 WELD = 2
 """The type of a joint that holds two bodies rigidly."""
 
@@ -52,7 +53,7 @@ class Joint(_Part, frozen=True):
 class World(_Part, frozen=True):
     bird: dict[int, Item]
     block: dict[int, Item]
-    joint: dict[int, Joint]
+    joint: Annotated[dict[int, Joint], pydantic.Field(max_length=MAX_JOINTS)]
 
     @pydantic.model_validator(mode="before")
     @classmethod

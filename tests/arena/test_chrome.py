@@ -19,7 +19,7 @@ from world.scene import Bird, Material, Shape
 from world.settling import stands
 
 PIG = item("PIG_BASIC_SMALL", 70, -1.2)
-LEDGE = [item("TERRAIN_TEXTURED_HILLS_5X5", 50, -10), item("WOOD_BLOCK_8X1", 56.5, -10), PIG]
+LEDGE = [item("TERRAIN_TEXTURED_HILLS_5X5", 50, -10), item("ICE_BLOCK_8X1", 56.5, -10), PIG]
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def test_welds_hold_until_a_block_breaks_and_are_saved(load, tmp_path):
     save_level(level, tmp_path / "ours.json")
     assert load_level(tmp_path / "ours.json") == level
     with Simulation(level.scene) as simulation:
-        simulation.play(Bird.BLACK, Shot(math.radians(24), tap=1.25))
+        simulation.play(Bird.BLACK, Shot(math.radians(23), tap=1.25))
         assert all(body.y < 2 for body in simulation.bodies().values())
 
 
@@ -145,6 +145,16 @@ def test_a_bad_file_is_refused_with_its_cause(load, spoil, cause):
     spoil(file)
     with pytest.raises(InputError, match=rf"level\.json: .*{cause}"):
         load(file)
+
+
+def test_a_pig_placed_in_the_ground_comes_up(load):
+    assert load(game_file([item("PIG_BASIC_SMALL", 70, 0)])).scene.pigs[0].y == pytest.approx(0.57, abs=0.02)
+
+
+def test_a_file_that_takes_too_long_to_settle_is_refused(load, monkeypatch):
+    monkeypatch.setattr("arena.level_files.MAX_SETTLING_SECONDS", -1)
+    with pytest.raises(InputError, match="do not come to rest"):
+        load(game_file([PIG]))
 
 
 def test_any_value_anywhere_gives_a_level_that_runs_or_an_input_error(tmp_path):
