@@ -2,7 +2,13 @@
 
 import argparse
 import asyncio
+import csv
+import itertools
+import math
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -12,6 +18,9 @@ from client import events
 from client.agents.naive import NaiveAgent
 from lab.qualifying import qualify
 from lab.workers import Mapper
+from vision.pictures import load_picture
+from vision.sling import pivot_of, rough_scale
+from vision.view import view_of
 
 FAULT_MINUTES, FAULT_SECONDS = 5, 180
 
@@ -82,13 +91,51 @@ def time_alarms(mapper, levels, seeds):
         )
 
 
+@cache
+def sling_in(path):
+    return view_of(load_picture(path)).sling
+
+
+def measure_recordings(folder):
+    for film in (folder / "in-flight", *sorted((folder / "films").iterdir())):
+        columns = [sling.x for frame in sorted(film.iterdir()) if (sling := sling_in(frame))]
+        print(f"{film.name}: the sling's column goes {[column for column, _ in itertools.groupby(columns)]}")
+    pairs = [
+        (before, after)
+        for name in ("levels", "other-levels")
+        for before, after in itertools.pairwise(sorted((folder / name).iterdir()))
+        if before.stem.split("-")[0] == after.stem.split("-")[0]
+    ]
+    with (folder / "shots.csv").open(encoding="utf-8") as table:
+        shots = [row for row in csv.DictReader(table) if row["page"] == "playing"]
+    recorded = [(folder / row["before"], folder / row["after"]) for row in shots]
+    for name, pictures in (("lossless pairs", pairs), ("shots.csv", recorded)):
+        shifts = [sling_in(after).x - sling_in(before).x for before, after in pictures]
+        elsewhere = [it for it in shifts if abs(it) > 1]
+        print(f"{name}: of {len(shifts)} shots, the camera rests elsewhere by {elsewhere} px")
+    presses = Counter()
+    for row in shots:
+        sling = sling_in(folder / row["before"])
+        if int(row["points"] or 0):
+            presses[
+                round(math.dist(pivot_of(sling), (int(row["x"]), int(row["y"]))) / rough_scale(sling), 1)
+            ] += 1
+    print(f"presses that earned points, by metres from the pivot: {dict(sorted(presses.items()))}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--levels", default="competition")
     parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--only", choices=("camera", "faults"))
     parser.add_argument("--cores", type=int)
+    parser.add_argument(
+        "--recordings", type=Path, help="Measure the real game's camera in this folder instead."
+    )
     options = parser.parse_args()
+    if options.recordings:
+        measure_recordings(options.recordings)
+        return
     with Mapper(options.cores) as mapper:
         for name, part in (("camera", compare_cameras), ("faults", time_alarms)):
             if options.only in (None, name):

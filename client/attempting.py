@@ -88,22 +88,13 @@ class Shooter:
             if reason or scene is None:
                 return await self._leave(level, rest, reason or rest.problem or Problem.NO_SLING)
             await self._sit_out_the_end()
-            turn = self._turn(
-                level, rest.sight.scene or self._guess_scene(level, ledger) or scene, rest, ledger
-            )
-            if rest.sight.scene is None or duds:
-                decision = Decision(_fallback_shot(turn.scene, ledger.shots_fired[level]), reason=_BLIND)
-            elif (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
-                decision = Decision(known[0].shot, reason="It repeats a win that the server has lost.")
-            elif self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
+            turn = self._turn(level, rest, scene, ledger)
+            decision = await self._choose(turn, script, ledger, is_blind=rest.sight.scene is None or duds > 0)
+            if decision is None:
                 return events.Ended(level, self._ended(rest), events.Ending.GIVEN_UP)
-            else:
-                decision = await self._decide(turn)
             latest = await self._watcher.look_again(rest, has_fired=bool(self._shots))
             scene = latest.scene_to_aim_in
-            if scene is None or not _holds_for(
-                rest, latest, is_hurried=second_thoughts >= _MOST_SECOND_THOUGHTS
-            ):
+            if scene is None or not _still_holds(rest, latest, second_thoughts):
                 self._emit(events.Saw(latest.picture, latest.sight))
                 rest, second_thoughts = latest, second_thoughts + 1
                 continue
@@ -117,6 +108,18 @@ class Shooter:
         if rest.state is m.GameState.WON:
             self._blind_shots = 0
         return events.Ended(level, self._ended(rest))
+
+    async def _choose(
+        self, turn: Turn, script: Sequence[Outcome], ledger: Ledger, is_blind: bool
+    ) -> Decision | None:
+        """None if the agent gives up."""
+        if is_blind:
+            return Decision(_fallback_shot(turn.scene, ledger.shots_fired[turn.level]), reason=_BLIND)
+        if (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
+            return Decision(known[0].shot, reason="It repeats a win that the server has lost.")
+        if self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
+            return None
+        return await self._decide(turn)
 
     async def _leave(self, level: int, rest: Rest, reason: str) -> events.Ended:
         self._emit(events.Failed(f"leaving the attempt: {reason}"))
@@ -175,7 +178,8 @@ class Shooter:
         last = (self._shots or outcomes)[-1:]
         return replace(last[0].before, birds=last[0].before.birds[bool(self._shots) :]) if last else None
 
-    def _turn(self, level: int, scene: Scene, rest: Rest, ledger: Ledger) -> Turn:
+    def _turn(self, level: int, rest: Rest, bare_sling: Scene, ledger: Ledger) -> Turn:
+        scene = rest.sight.scene or self._guess_scene(level, ledger) or bare_sling
         score = rest.sight.score or sum(it.points or 0 for it in self._shots)
         deadline = self._clock.now() + min(THINKING_SECONDS, max(1, self._time.left - 1))
         return Turn(
@@ -226,11 +230,11 @@ class Shooter:
             await self._clock.sleep(1)
 
 
-def _holds_for(planned: Rest, latest: Rest, is_hurried: bool) -> bool:
-    """Whether a decision is still to be fired. In a hurry any scene will do, as one may never stand still."""
+def _still_holds(planned: Rest, latest: Rest, second_thoughts: int) -> bool:
+    """Whether a decision is still to be fired. In the end any scene will do: one may never stand still."""
     if latest.problem != planned.problem or latest.shows_pigs != planned.shows_pigs:
         return False
-    return is_hurried or is_same_scene(planned.sight.scene, latest.sight.scene)
+    return second_thoughts >= _MOST_SECOND_THOUGHTS or is_same_scene(planned.sight.scene, latest.sight.scene)
 
 
 def _fallback_shot(scene: Scene, number: int) -> Shot:

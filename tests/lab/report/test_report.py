@@ -61,6 +61,19 @@ def rewritten(recording, change):
     return RecordedRound(recording)
 
 
+def test_a_trail_is_drawn_in_its_place_when_the_camera_rests_elsewhere(recording, tab, tmp_path):
+    pans = iter([0, 40])
+
+    def change(line):
+        if line["event"] == "saw":
+            line["scene"]["camera"][1] -= next(pans, 0)
+        return [line]
+
+    (page := tmp_path / "page.html").write_text(report_page(rewritten(recording, change)), "utf-8")
+    tab.open(page.as_uri())
+    assert tab.value("document.querySelector('#stage .dots').parentNode.transform.baseVal[0].matrix.e") == 40
+
+
 def test_the_page_tells_the_score_to_beat_and_a_win_that_came_too_late(recording, tab, tmp_path):
     def change(line):
         if line["event"] == "scored" and line["points"] == 5200:
