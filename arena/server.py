@@ -21,7 +21,7 @@ from protocol.streams import arrived
 from world.errors import InputError
 
 # In seconds.
-_ADMISSION = 1.75
+ADMISSION = 1.75
 """From Start to the first reply."""
 _STRAY_BYTE = 3.0
 _LINGER = 180.0
@@ -139,7 +139,7 @@ class Arena:
             await asyncio.sleep(_START_POLL)
         async with _until_dropped(team):
             message_id = message_id or await reader.readexactly(1)
-        await team.clock.sleep(_ADMISSION)
+        await team.clock.sleep(ADMISSION)
         while True:
             if team.seconds_left <= 0:
                 # From now on each byte of a body counts as a request of its own.

@@ -13,6 +13,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from arena.faults import Fault, TimedFault
+from arena.server import ADMISSION
 from arena.window import DISPLACED
 from client import events
 from client.agents.naive import NaiveAgent
@@ -37,6 +38,7 @@ class Tally:
     shows_pigs: bool = False
 
     def __call__(self, seconds, event):
+        seconds += ADMISSION  # faults go by the server's clock, which starts before the client's
         match event:
             case events.Saw(_, sight):
                 self.shows_pigs = bool(sight.scene and sight.scene.pigs)

@@ -46,7 +46,8 @@ class Alarm:
             self._rang = now
             self._emit(
                 Failed(
-                    f"{trouble}, for {now - self._since:.0f} s now; look at the game's window", is_alarm=True
+                    f"{trouble} (trouble for {now - self._since:.0f} s); look at the game's window",
+                    is_alarm=True,
                 )
             )
 
