@@ -30,7 +30,7 @@ def scene_of(path):
     return see(load_picture(path)).scene
 
 
-def count_matches(scene, labels):
+def count_matches(scene, labels, tolerance=TOLERANCE):
     """The labels that have a block of their own with their material and form, and all blocks seen."""
     blocks = scene.made_of(*BUILDING_MATERIALS)
     agree = np.zeros((len(labels), len(blocks)), bool)
@@ -38,7 +38,7 @@ def count_matches(scene, labels):
         centre = scene.camera.to_pixels((block.x, block.y))
         for row, label in enumerate(labels):
             is_alike = (block.material, block.form or "other") == (label["material"], label["form"])
-            agree[row, column] = is_alike and math.dist(centre, (label["x"], label["y"])) <= TOLERANCE
+            agree[row, column] = is_alike and math.dist(centre, (label["x"], label["y"])) <= tolerance
     return agree[linear_sum_assignment(agree, maximize=True)].sum(), len(blocks)
 
 

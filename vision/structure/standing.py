@@ -1,7 +1,7 @@
 """Nudges bodies so that a scene stands still when it is simulated.
 
 Each body hangs on springs from the pose that it was seen in, sinks under its weight, and is pushed by stiff
-contacts. The poses of least energy have no overlaps, and every body rests on what is just below it.
+contacts. The poses of least energy have no deeper overlaps than resting bodies do, and every body rests on what is just below it.
 """
 
 from dataclasses import replace
@@ -11,9 +11,12 @@ from scipy import linalg, sparse
 
 from vision.structure.contacts import FIXED, Contacts, Parts
 from vision.structure.cores import Points
+from vision.structure.outlines import fit_to_blocks
 from world.camera import Floats
 from world.scene import Scene, Shape
 
+SLOP = 0.008
+"""Metres by which resting bodies sink into each other. Without it a tall stack would be lifted."""
 _REACH = 0.3
 """Metres. A wider gap is real, and a deeper overlap is a misreading."""
 _FURTHEST_MOVE = (_REACH, _REACH, np.pi / 4)
@@ -36,6 +39,7 @@ def make_stand(scene: Scene) -> Scene:
     """Removes overlaps and seats bodies on their supports. One that was seen in mid-air stays there."""
     if not scene.bodies:
         return scene
+    scene = fit_to_blocks(scene)
     parts = Parts(scene)
     seen = np.array([(body.x, body.y, body.angle) for body in scene.bodies])
     springs = _springs(np.array([(body.width, body.height) for body in scene.bodies]), seen[:, 2])
@@ -46,6 +50,7 @@ def make_stand(scene: Scene) -> Scene:
         contacts = parts.contacts(places, poses[:, 2], _REACH)
         if not len(contacts.gap):
             break
+        contacts = contacts._replace(gap=contacts.gap + SLOP)
         wanted = seen - poses
         wanted[:, 1] -= _SINKING * _is_supported(contacts, len(seen))
         poses += _least_energy(contacts, places, springs, wanted)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.blocks import furthest_move
 from lab.building import Site
 from vision.structure import make_stand
+from vision.structure.standing import SLOP
 from world.catalogue import FORMS
 from world.geometry import outline, polygons
 from world.scene import Bird, Material
@@ -32,7 +33,8 @@ def shaken_tower(seed):
 
 
 def overlap(scene):
-    shapes = polygons([*map(outline, scene.bodies), *map(np.array, scene.hills)])
+    """Beyond what resting bodies have."""
+    shapes = shapely.buffer(polygons([*map(outline, scene.bodies), *map(np.array, scene.hills)]), -SLOP / 2)
     return shapely.area(shapes).sum() - shapely.union_all(shapes).area
 
 
@@ -52,7 +54,9 @@ def test_a_ball_is_seated_on_a_slope(scene_of, gap):
     hill = ((10, 0), (30, 0), (30, 5))
     ball = FORMS["small ball"].body(Material.STONE, 20, 3.02 + gap)
     (seated,) = make_stand(scene_of([ball], [hill])).bodies
-    assert shapely.Point(seated.x, seated.y).distance(shapely.Polygon(hill)) == pytest.approx(0.5, abs=0.005)
+    assert shapely.Point(seated.x, seated.y).distance(shapely.Polygon(hill)) == pytest.approx(
+        ball.width / 2 - SLOP, abs=0.005
+    )
 
 
 def test_a_body_in_mid_air_and_an_empty_scene_are_left_alone(scene_of):
@@ -73,3 +77,12 @@ def test_a_hopeless_heap_is_only_nudged(scene_of, heap):
     for before, after in zip(bodies, make_stand(scene_of(bodies)).bodies, strict=True):
         assert math.dist((before.x, before.y), (after.x, after.y)) < 0.5
         assert abs(before.angle - after.angle) < 1
+
+
+@pytest.mark.parametrize("error", [-0.15, 0.15])
+def test_a_hill_that_was_traced_too_high_or_low_is_moved_and_not_its_blocks(scene_of, error):
+    hill = ((10, 0), (30, 0), (28, 3 + error), (12, 3 + error))
+    blocks = [FORMS["2x2"].body(Material.WOOD, x, 3.53) for x in (15, 20, 25)]
+    seated = make_stand(scene_of(blocks, [hill]))
+    assert [block.y for block in seated.bodies] == pytest.approx([3.53] * 3, abs=0.02)
+    assert [y for _, y in seated.hills[0]] == pytest.approx([0, 0, 3, 3], abs=0.01)
