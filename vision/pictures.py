@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
@@ -24,6 +25,8 @@ _FLAT_CHANGES, _DITHERED_CHANGES = 0.045, 0.4
 _FLAT_COLOURS, _FEWEST_HUES = 64, 100
 _CROPPING = 0.004
 """By how much a capture that was cut out by hand may miss the screen's shape."""
+_LEAST_QUALITY, _LEAST_DENSE_QUALITY = 70, 40
+_LOSSLESS_WEBP = b"VP8L"
 _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
 
@@ -39,6 +42,7 @@ def load_picture(path: Path) -> Picture:
             _check_size(path, *image.size)
             if image.mode in _GREY_MODES:
                 raise InputError(f"{path}: a greyscale picture, and vision goes by colour")
+            _check_quality(path, image)
             upright = ImageOps.exif_transpose(image)
             _check_size(path, *upright.size)
             colours = upright.convert("RGB")
@@ -67,6 +71,28 @@ def _from_palette(path: Path, image: Image.Image) -> Image.Image:
 
 def undithered(image: Image.Image) -> Image.Image:
     return image.filter(ImageFilter.GaussianBlur(0.6))
+
+
+def _check_quality(path: Path, image: Image.Image) -> None:
+    # A capture of twice the size has detail to spare.
+    least = _LEAST_DENSE_QUALITY if image.width >= 2 * SCREEN_WIDTH else _LEAST_QUALITY
+    if _is_coarser(path, image, least):
+        raise InputError(
+            f"{path}: compression has run its blocks together; use PNG or a quality from {least}"
+        )
+
+
+def _is_coarser(path: Path, image: Image.Image, quality: int) -> bool:
+    again = io.BytesIO()
+    if isinstance(image, JpegImageFile):
+        Image.new("L", (8, 8)).save(again, "JPEG", quality=quality)
+        again.seek(0)
+        return sum(image.quantization[0]) > sum(JpegImageFile(again).quantization[0])
+    if image.format == "WEBP" and _LOSSLESS_WEBP not in (content := path.read_bytes()):
+        # The file does not name its quality, but saving it at a better one makes it larger.
+        image.save(again, "WEBP", quality=quality)
+        return len(content) < again.tell()
+    return False
 
 
 def _check_size(path: Path, width: int, height: int) -> None:

@@ -45,6 +45,21 @@ def test_lossy_files_give_the_same_birds_and_pigs(real, labels, tmp_path, name, 
     assert [pig.form for pig in scene.pigs] == ["medium pig", "helmet pig", "medium pig"]
 
 
+@pytest.mark.parametrize("name", ["a.jpg", "a.webp"])
+def test_a_file_that_is_compressed_too_hard_is_refused(real, tmp_path, name):
+    image = Image.fromarray(real("levels/21-1.png"))
+    image.save(tmp_path / name, quality=45)
+    with pytest.raises(InputError, match="compression has run its blocks together"):
+        load_picture(tmp_path / name)
+    image.resize((1680, 960)).save(tmp_path / name, quality=60)
+    assert len(see(load_picture(tmp_path / name)).scene.pigs) == 3
+
+
+def test_a_capture_that_was_cut_out_a_little_wide_is_read(picture, tmp_path):
+    Image.fromarray(picture).resize((1684, 960)).save(tmp_path / "wide.png")
+    assert see(load_picture(tmp_path / "wide.png")).score == 4560
+
+
 @pytest.mark.parametrize("colours", [32, 256])
 def test_a_palette_that_has_lost_the_birds_is_refused(real, tmp_path, colours):
     Image.fromarray(real("levels/21-1.png")).quantize(colours).save(tmp_path / "brown.png")
