@@ -16,13 +16,15 @@ from numpy.typing import NDArray
 from arena.art import draw_play, draw_won
 from arena.art.birds import draw_bird
 from arena.art.sling import perch_of
+from lab.lossy import degraded
 from vision.birds import RADII
 from vision.digits import SHAPES_FILE, cut_glyphs
 from vision.page import SCORE_WINDOWS
 from vision.pictures import load_picture
 from vision.sling import pivot_of
 from vision.spotter import BIRDS, REACH, WEIGHTS_FILE, Layers, activations, likely_spots, patches_at
-from vision.tints import tints_of
+from vision.tints import Tint, mask_of, tints_of
+from vision.view import view_of
 from world.camera import GROUND_ROW, Camera, Floats, Picture, PixelBox
 from world.catalogue import FORMS
 from world.scene import Bird, Material, Page, Scene
@@ -30,9 +32,15 @@ from world.scene import Bird, Material, Page, Scene
 LABELS_FILE = WEIGHTS_FILE.with_name("bird_labels.csv")
 """The model-labelled centre of every bird in the lossless recordings."""
 
+TRAINING_FILMS = ("black-bird", "gate-yellow", "level-01", "level-10-blue", "level-16-yellow", "tnt-a")
+"""The first frame of each shows an empty sling. The other films are left as a check."""
+
 _NO_BIRD = len(BIRDS)
 _TILE = 2 * REACH + 7
 """Odd, so that tiles meet JPEG's blocks at every offset."""
+_FROM_MIDDLE = np.hypot(*(np.indices((_TILE, _TILE)) - _TILE // 2))
+_EMPTY_SLINGS = ("in-flight/0.png", *(f"films/{name}/0000.webp" for name in TRAINING_FILMS))
+_POINTS_INKS = ((214, 10, 55), (240, 216, 40), (96, 168, 197), (30, 30, 30), (240, 240, 230))
 _HIDDEN, _EPOCHS, _BATCH = (64, 32), 24, 256
 
 
@@ -85,10 +93,12 @@ def arena_pictures(rng: np.random.Generator) -> Iterator[tuple[Picture, list[Lab
     camera = Camera(10.8, 187.0, GROUND_ROW)
     kinds = [(form, material) for form in FORMS.values() for material in form.strength]
     kinds.append((FORMS["small ball"], Material.PROP))
-    for number in range(24):
+    for number in range(30):
         places = rng.uniform((10, 0, 0), (55, 25, 3), (len(kinds), 3)).tolist()
         bodies = tuple(form.body(material, *at) for (form, material), at in zip(kinds, places, strict=True))
-        sling = PixelBox(180, 326, int(rng.integers(13, 18)), int(rng.integers(50, 66)))
+        width = int(rng.integers(12, 18) if number % 4 else rng.integers(18, 32))
+        height = round(width * rng.uniform(3.5, 4))
+        sling = PixelBox(180, 383 - height, width, height)
         hill = ((-17.0, 0.0), (-15.0, rng.uniform(1, 9)), (-9.0, rng.uniform(1, 9)), (-4.0, 0.0))
         scene = Scene(camera, camera.box_to_metres(sling), (), bodies, (hill,))
         picture = draw_play(scene, 0, trail=rng.uniform((-5, 0), (20, 15), (20, 2)).tolist())
@@ -103,7 +113,8 @@ def arena_pictures(rng: np.random.Generator) -> Iterator[tuple[Picture, list[Lab
 
 def _tile(picture: Picture, centre: Floats, turn: float, rng: np.random.Generator) -> Picture:
     """The surroundings of a point, turned by some degrees and at another zoom."""
-    warp = np.asarray(cv2.getRotationMatrix2D(centre.tolist(), turn, rng.uniform(0.82, 1.2)), np.float64)
+    zoom = rng.uniform(0.85, 1.15) if rng.random() < 0.4 else rng.uniform(0.66, 1.45)
+    warp = np.asarray(cv2.getRotationMatrix2D(centre.tolist(), turn, zoom), np.float64)
     warp[:, 2] += _TILE // 2 - centre
     method = cv2.INTER_NEAREST if rng.random() < 0.6 else cv2.INTER_LINEAR
     return np.asarray(cv2.warpAffine(picture, warp, (_TILE, _TILE), flags=method), dtype=np.uint8)
@@ -115,7 +126,10 @@ def _empty_spots(picture: Picture, labels: list[Label], rng: np.random.Generator
     spots = np.vstack([likely_spots(tints_of(seen[:385])) for seen in (picture, _compressed(picture, rng))])
     centres = np.array([(label.x, label.y) for label in labels])
     beside = centres[rng.integers(len(centres), size=1500)] + rng.normal(0, 6, (1500, 2))
-    spots = np.vstack([rng.choice(spots, 1500), rng.choice(spots[spots[:, 0] < 340], 1500), beside])
+    # A white bird's crest looks like a small black bird.
+    near = spots[np.linalg.norm(spots[:, None] - centres, axis=2).min(axis=1) < 20]
+    choices = ((spots, 1200), (spots[spots[:, 0] < 340], 1200), (near, 1000))
+    spots = np.vstack([*(rng.choice(among, count) for among, count in choices), beside])
     margins = [max(3.2, 7 * RADII[label.bird]) for label in labels]
     return np.asarray(spots[(np.linalg.norm(spots[:, None] - centres, axis=2) > margins).all(axis=1)])
 
@@ -125,7 +139,7 @@ def _examples(
 ) -> Iterator[tuple[Picture, int]]:
     empty = [_tile(picture, spot, rng.normal(0, 5), rng) for spot in _empty_spots(picture, labels, rng)]
     yield from ((tile, _NO_BIRD) for tile in empty)
-    distances = np.hypot(*(np.indices((_TILE, _TILE)) - _TILE // 2))
+    yield from ((_with_points(tile, rng), _NO_BIRD) for tile in empty[:200])
     for label in labels:
         radius = 10.5 * RADII[label.bird]
         for _ in range(800 if label.bird is Bird.BLUE else 400):
@@ -134,23 +148,52 @@ def _examples(
             centre = rng.uniform(-1, 1, 2) * max(1.5, 0.35 * radius) + (label.x, label.y)
             tile = _tile(picture, centre, turn, rng)
             if not label.loaded and rng.random() < 0.3:
-                tile = np.where(distances[..., None] < radius + 2, tile, empty[rng.integers(len(empty))])
+                tile = np.where(_FROM_MIDDLE[..., None] < radius + 2, tile, empty[rng.integers(len(empty))])
             yield tile, BIRDS.index(label.bird)
 
 
-def _empty_slings(data: Path, rng: np.random.Generator) -> list[tuple[Picture, int]]:
-    """The one lossless picture with no bird on the sling is too rare to learn from otherwise."""
-    picture = load_picture(data / "in-flight/0.png")
-    pivot = pivot_of(PixelBox(180, 260, 13, 50))
-    return [(_tile(picture, rng.uniform(-4, 4, 2) + pivot, 0, rng), _NO_BIRD) for _ in range(3000)]
+def _with_points(tile: Picture, rng: np.random.Generator) -> Picture:
+    """Under the number that a bird leaves in its own colour."""
+    tile, ink = tile.copy(), _POINTS_INKS[rng.choice(len(_POINTS_INKS), p=(0.5, 0.2, 0.1, 0.1, 0.1))]
+    place, size = rng.integers((-25, 14), (12, 26)).tolist(), rng.uniform(0.4, 0.7)
+    for colour, thickness in (((250, 235, 240), 3), (ink, 2)):
+        cv2.putText(tile, "10000", place, cv2.FONT_HERSHEY_SIMPLEX, size, colour, thickness, cv2.LINE_AA)
+    return tile
+
+
+def _loading_slings(data: Path, rng: np.random.Generator) -> Iterator[tuple[Picture, int]]:
+    """Empty slings, most with a bird hopping in. The dark pouch beside it must not pass for another bird."""
+    birds = [
+        (picture, label) for picture, labels in real_pictures(data) for label in labels if not label.loaded
+    ]
+    for name in _EMPTY_SLINGS:
+        picture = load_picture(data / name)
+        sling = view_of(picture).sling
+        assert sling
+        for _ in range(4000):
+            step = rng.uniform(-3, 3, 2)
+            tile = _tile(picture, step + pivot_of(sling), 0, rng)
+            source, label = birds[rng.integers(len(birds))]
+            away, radius = rng.normal(0, 5, 2), 10.5 * RADII[label.bird]
+            bird = _tile(source, np.array((label.x, label.y)), rng.normal(0, 15), rng)
+            is_bird = (mask_of(tints_of(bird), Tint.SKY | Tint.GRASS) == 0) & (radius + 1 > _FROM_MIDDLE)
+            bird, is_bird = (np.roll(it, np.rint(away).astype(int), axis=(1, 0)) for it in (bird, is_bird))
+            # The near prong and the pouch are in front of it.
+            is_bird &= (mask_of(tints_of(tile), Tint.SKY) > 0) | (np.arange(_TILE) > _TILE // 2 - step[0] - 2)
+            distance = np.hypot(*away)
+            if distance > 5.5 or (distance < 2.5 and is_bird.sum() > radius**2):
+                yield (
+                    np.where(is_bird[..., None], bird, tile),
+                    (_NO_BIRD if distance > 5.5 else BIRDS.index(label.bird)),
+                )
+            else:
+                yield tile, _NO_BIRD
 
 
 def _compressed(sheet: Picture, rng: np.random.Generator) -> Picture:
-    """As the recordings were: saved as JPEG, and then once more."""
-    for quality in (int(rng.integers(55, 92)), 88):
-        _, data = cv2.imencode(".jpg", sheet[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, quality))
-        sheet = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB), dtype=np.uint8)
-    return sheet
+    """Saved with loss, and often once more, as the recordings were."""
+    sheet = degraded(sheet, rng)
+    return degraded(sheet, rng) if rng.random() < 0.4 else sheet
 
 
 def _patches(examples: list[tuple[Picture, int]], rng: np.random.Generator) -> Iterator[Examples]:
@@ -164,7 +207,7 @@ def _patches(examples: list[tuple[Picture, int]], rng: np.random.Generator) -> I
 
 
 def bird_examples(data: Path, rng: np.random.Generator) -> Examples:
-    sheets = list(_patches(_empty_slings(data, rng), rng))
+    sheets = list(_patches(list(_loading_slings(data, rng)), rng))
     for picture, labels in (*real_pictures(data), *arena_pictures(rng)):
         sheets += _patches(list(_examples(picture, labels, rng)), rng)
     return np.vstack([patches for patches, _ in sheets]), np.concatenate([classes for _, classes in sheets])
@@ -197,7 +240,9 @@ def main() -> None:
     data = parser.parse_args().data
     layers = train(*bird_examples(data, np.random.default_rng(0)), np.random.default_rng(0))
     np.savez_compressed(WEIGHTS_FILE, *(layer.astype(np.float16) for layer in layers))
-    SHAPES_FILE.write_text(json.dumps(fit_digits(data), indent=1) + "\n", encoding="utf-8")
+    # The fonts of earlier art stay, for the recordings that show it.
+    fonts = json.loads(SHAPES_FILE.read_text(encoding="utf-8")) | fit_digits(data)
+    SHAPES_FILE.write_text(json.dumps(fonts, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

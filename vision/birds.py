@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.sling import is_lossless, pivot_of, rough_scale
-from vision.spotter import BIRDS, chances_at, likely_spots
+from vision.spotter import BIRDS, chances_at, likely_spots, spread
 from vision.tints import Tints
 from world.camera import Picture, PixelBox
 from world.scene import Bird
@@ -40,10 +40,12 @@ class SeenBird(NamedTuple):
 
 
 def bird_on_sling(picture: Picture, sling: PixelBox) -> SeenBird | None:
-    x, y = pivot_of(sling)
-    chances = chances_at(picture, _AROUND_PIVOT + np.array((int(x), int(y))))
+    scale, (x, y) = rough_scale(sling), pivot_of(sling)
+    chances = chances_at(picture, spread(_AROUND_PIVOT, scale) + np.array((int(x), int(y))), scale)
     surest = np.sort(chances, axis=0)[-3:].mean(axis=0)
-    return SeenBird(BIRDS[surest.argmax()], x, y) if surest.max() > 0.5 else None
+    seen = SeenBird(BIRDS[surest.argmax()], x, y)
+    is_there = surest.max() > _SURE and (_has_plumage(picture, seen) or not is_lossless(picture, sling))
+    return seen if is_there else None
 
 
 def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> list[SeenBird]:
@@ -52,7 +54,7 @@ def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: flo
     top, foot = max(int(y - 3 * scale), 0), sling.y + sling.height
     left = np.s_[top : int(ground_y), max(int(x - _FARTHEST_LEFT * scale), 0) : int(x)]
     birds = [seen for seen in _birds_in(picture, tints, *left, scale) if _is_off_sling(seen, sling)]
-    if is_lossless(picture, tints, sling):
+    if is_lossless(picture, sling):
         birds = [seen for seen in birds if _has_plumage(picture, seen)]
     if birds:
         return _one_queue(sorted(birds, key=lambda seen: -seen.x), scale)
@@ -82,9 +84,9 @@ def _has_plumage(picture: Picture, seen: SeenBird) -> bool:
 
 def _birds_in(picture: Picture, tints: Tints, rows: slice, columns: slice, scale: float) -> list[SeenBird]:
     spots = likely_spots(tints[rows, columns])[:_MOST_SPOTS] + np.array((columns.start, rows.start))
-    spots = spots[chances_at(picture, spots).max(axis=1) > 0.3]
+    spots = spots[chances_at(picture, spots, scale).max(axis=1) > 0.3]
     # A bird is seen from every pixel near its centre, and a look-alike from one or two.
-    around = chances_at(picture, (spots[:, None] + _NEIGHBOURS).reshape(-1, 2))
+    around = chances_at(picture, (spots[:, None] + _NEIGHBOURS).reshape(-1, 2), scale)
     chances = around.reshape(len(spots), len(_NEIGHBOURS), len(BIRDS)).mean(axis=1)
     radii = scale * np.array([RADII[bird] for bird in BIRDS])[chances.argmax(axis=1)]
     sureness = chances.max(axis=1)

@@ -4,15 +4,13 @@ import cv2
 import numpy as np
 
 from vision.tints import Tint, Tints, mask_of
-from world.camera import Picture
-
-GROUND_TILE = 8.6
-"""Metres after which the real game's ground repeats itself."""
+from world.camera import GROUND_TILE, Picture
 
 _ZOOMS = (6.5, 32.0)
 _SOIL_ROWS = (8, 36)
 _BUTTONS_WIDTH = 45
 _LEAST_LIKENESS = 0.4
+_LEAST_RAGGEDNESS = 8
 _FINE = 8
 """Samples of the autocorrelation to a pixel."""
 
@@ -22,6 +20,12 @@ def find_ground(picture: Picture, tints: Tints) -> float | None:
     greens = (mask_of(tints[:, ::8], Tint.GRASS) * picture[:, ::8, 1]).mean(axis=1)
     row = int(greens.argmax())
     return row + 0.5 if greens[row] > 50 else None
+
+
+def has_turf(picture: Picture, ground_y: float) -> bool:
+    """Whether a ragged fringe of grass hangs into the soil, as in the real game and not in the arena."""
+    fringe = picture[int(ground_y) + 2 : int(ground_y) + 5, _BUTTONS_WIDTH:, 1]
+    return bool(fringe.size and fringe.std(axis=1).max() > _LEAST_RAGGEDNESS)
 
 
 def zoom_from_ground(picture: Picture, ground_y: float) -> float | None:

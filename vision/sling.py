@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from vision.ground import zoom_from_ground
-from vision.tints import Mask, Tint, Tints, mask_of
+from vision.ground import has_turf, zoom_from_ground
+from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
@@ -33,11 +33,11 @@ _MBR_WOOD = (345, 418, 273, 281, 209, 346, 354, 282, 351)
 def find_sling(picture: Picture, tints: Tints, ground_y: float) -> PixelBox | None:
     """The box that the official client's MBR detector gives, also where that detector fails."""
     wood = mask_of(tints[_SEARCHED], Tint.SLING)
-    traced = _traced(picture, tints, wood)
-    if traced and is_lossless(picture, tints, traced):
+    traced = _traced(picture, wood)
+    if traced and is_lossless(picture, traced):
         return traced
     # A lossy file or floating points break the fork into pieces, but the soil tells what size to look for.
-    zoom = zoom_from_ground(picture, ground_y)
+    zoom = has_turf(picture, ground_y) and zoom_from_ground(picture, ground_y)
     return _matched(wood[: int(ground_y) + 8 - _SEARCHED[0].start], zoom) if zoom else traced
 
 
@@ -47,8 +47,8 @@ def _matched(wood: Mask, zoom: float) -> PixelBox | None:
     if len(wood) < len(pattern):
         return None
     margin = pattern.shape[1] // 2
-    wood = cv2.GaussianBlur(np.pad(wood, ((0, 0), (margin, 0))).astype(np.float32), (0, 0), _FORK_BLUR)
-    misfit, _, (left, top), _ = cv2.minMaxLoc(cv2.matchTemplate(wood, pattern, cv2.TM_SQDIFF))
+    soft = cv2.GaussianBlur(np.pad(wood, ((0, 0), (margin, 0))).astype(np.float32), (0, 0), _FORK_BLUR)
+    misfit, _, (left, top), _ = cv2.minMaxLoc(cv2.matchTemplate(soft, pattern, cv2.TM_SQDIFF))
     if misfit > _WORST_MISFIT * np.square(pattern).sum():
         return None
     x, y, width, height = (round(zoom * metres) for metres in _FORK_BOX)
@@ -63,7 +63,7 @@ def _fork_pattern(zoom: float) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur(inside, (0, 0), _FORK_BLUR), np.float32)
 
 
-def _traced(picture: Picture, tints: Tints, wood: Mask) -> PixelBox | None:
+def _traced(picture: Picture, wood: Mask) -> PixelBox | None:
     """The first patch of wood from the left that has the shape of a Y."""
     outlines, _ = cv2.findContours(wood, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     for x, y, width, height in sorted(tuple(cv2.boundingRect(outline)) for outline in outlines):
@@ -72,7 +72,7 @@ def _traced(picture: Picture, tints: Tints, wood: Mask) -> PixelBox | None:
         for patch in _tall_patches(wood[y : y + height, x : x + width]):
             if fork := _fork(patch):
                 fork = fork._replace(x=x + fork.x, y=y + fork.y + _SEARCHED[0].start)
-                return _reported(picture, _exact(picture, tints, fork))
+                return _reported(picture, _exact(picture, fork))
     return None
 
 
@@ -119,19 +119,21 @@ def _fork(patch: Mask) -> PixelBox | None:
     return PixelBox(left + x, top, width, bottom - top)
 
 
-def is_lossless(picture: Picture, tints: Tints, sling: PixelBox) -> bool:
+def is_lossless(picture: Picture, sling: PixelBox) -> bool:
     """Whether the sling's wood has kept its exact colours, which JPEG would have moved."""
-    window = np.s_[sling.y + sling.height // 4 : sling.y + sling.height, sling.x : sling.x + sling.width + 1]
-    return bool(_exact_wood(picture[window]).sum() > 0.86 * mask_of(tints[window], Tint.SLING).sum())
+    fork = picture[
+        sling.y + sling.height // 4 : sling.y + sling.height, max(sling.x, 0) : sling.x + sling.width + 1
+    ]
+    return bool(_exact_wood(fork).sum() > 0.86 * mask_of(tints_of(fork), Tint.SLING).sum())
 
 
 def _exact_wood(pixels: Picture) -> Mask:
     return np.isin((pixels >> 5) @ np.array((64, 8, 1)), _MBR_WOOD).view(np.uint8)
 
 
-def _exact(picture: Picture, tints: Tints, fork: PixelBox) -> PixelBox:
+def _exact(picture: Picture, fork: PixelBox) -> PixelBox:
     """The detector's own fill, where the picture allows it."""
-    if not is_lossless(picture, tints, fork):
+    if not is_lossless(picture, fork):
         return fork
     left, top = max(fork.x - 2, 0), fork.y - 2
     wood = _exact_wood(picture[top : fork.y + fork.height, left : fork.x + fork.width + 2])

@@ -27,6 +27,7 @@ Layers = list[Values]
 _OFFSETS = np.array((-10, -7, -5, -3, -2, -1, 0, 1, 2, 3, 5, 7, 10))
 """Close together for the smallest bird, and far apart for the largest."""
 REACH = int(_OFFSETS[-1])
+_LARGEST_SCALE = 12.5
 
 
 def likely_spots(tints: Tints) -> Spots:
@@ -35,10 +36,16 @@ def likely_spots(tints: Tints) -> Spots:
     return 2 * np.argwhere(feathers[::2, ::2] >= 7)[:, ::-1]
 
 
-def patches_at(picture: Picture, spots: Spots) -> NDArray[np.uint8]:
+def spread(offsets: Spots, scale: float) -> Spots:
+    """Further apart in a close view, so that the network meets no bird larger than those it knows."""
+    return np.asarray(np.rint(offsets * max(1, scale / _LARGEST_SCALE)), np.intp)
+
+
+def patches_at(picture: Picture, spots: Spots, scale: float = _LARGEST_SCALE) -> NDArray[np.uint8]:
     height, width = picture.shape[:2]
-    rows = np.clip(spots[:, 1:] + _OFFSETS, 0, height - 1)
-    columns = np.clip(spots[:, :1] + _OFFSETS, 0, width - 1)
+    offsets = spread(_OFFSETS, scale)
+    rows = np.clip(spots[:, 1:] + offsets, 0, height - 1)
+    columns = np.clip(spots[:, :1] + offsets, 0, width - 1)
     pixels = picture.reshape(-1, 3).take(rows[:, :, None] * width + columns[:, None, :], axis=0)
     return np.reshape(pixels, (len(spots), 3 * len(_OFFSETS) ** 2))
 
@@ -53,9 +60,9 @@ def activations(patches: NDArray[np.uint8], layers: Layers) -> list[Values]:
     return [*values, odds / odds.sum(axis=1, keepdims=True)]
 
 
-def chances_at(picture: Picture, spots: Spots) -> Values:
+def chances_at(picture: Picture, spots: Spots, scale: float) -> Values:
     """For each spot, the chance of each of `BIRDS`."""
-    return activations(patches_at(picture, spots), _fitted_layers())[-1][:, :-1]
+    return activations(patches_at(picture, spots, scale), _fitted_layers())[-1][:, :-1]
 
 
 @cache

@@ -8,11 +8,13 @@ import numpy as np
 
 from vision.ground import find_ground
 from vision.sling import find_sling, rough_scale
-from vision.tints import Tint, Tints, mask_of, tints_of
+from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Picture, PixelBox
 
 _LARGEST_SCALE = 28.0
 _COVER_STEP, _COVER_CELLS = 6, 9
+_COVER_CELL = np.ones((_COVER_STEP + 1,) * 2, np.uint8)
+_FAINTEST_SEAM = 20
 _MENU_LEFT = 619
 _MENU_MARGIN = np.s_[10:470:5, 624:628]
 _UPPER_SKY, _MIDDLE = np.s_[64:136:6, 4:616:6], np.s_[200:290:6, 300:540:6]
@@ -96,5 +98,14 @@ def _is_covered(picture: Picture, tints: Tints, ground_y: float) -> bool:
     )
     is_earth = (red < 100) & (red > green) & (green > blue)
     is_sky = (tints[grid] & Tint.SKY > 0) & (blue > red)
-    odd = mask_of(tints[grid], Tint.FOREIGN) | (is_flat & ~is_earth & ~is_sky)
-    return bool(cv2.blur(odd * 255, (_COVER_CELLS, _COVER_CELLS)).max() > 0.85 * 255)
+    is_flat &= ~is_earth & ~is_sky
+    foreign = mask_of(tints[grid], Tint.FOREIGN)
+    if not _has_large_patch(foreign | is_flat):
+        return False
+    # The grid steps over the thin seams of a wall of plain blocks, so every pixel gets a look.
+    edges = cv2.morphologyEx(picture[grid[0].start : grid[0].stop, :, 1], cv2.MORPH_GRADIENT, _COVER_CELL)
+    return _has_large_patch(foreign | (is_flat & (edges[::_COVER_STEP, ::_COVER_STEP] < _FAINTEST_SEAM)))
+
+
+def _has_large_patch(cells: Mask) -> bool:
+    return bool(cv2.blur(cells * 255, (_COVER_CELLS, _COVER_CELLS)).max() > 0.85 * 255)

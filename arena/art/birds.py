@@ -1,4 +1,4 @@
-"""The birds. They keep one size in pixels, because the Java detectors count pixels."""
+"""The birds. They keep one size from level to level, because the Java detectors count pixels."""
 
 from arena.art import palette
 from arena.art.brush import box, disc
@@ -7,6 +7,7 @@ from world.scene import Bird
 
 RADII = {Bird.RED: 5, Bird.YELLOW: 5, Bird.BLUE: 4, Bird.BLACK: 6, Bird.WHITE: 6}
 
+_CLOSE_SCALE = 17.5
 _FEATHERS = {
     Bird.RED: (214, 0, 45),
     Bird.YELLOW: (241, 219, 32),
@@ -27,12 +28,17 @@ _MARKINGS = {
 }
 
 
-def draw_bird(picture: Picture, bird: Bird, x: int, y: int) -> None:
-    disc(picture, x, y, RADII[bird] + 0.3, _FEATHERS[bird])
+def bird_size(scale: float) -> int:
+    """Twice the usual, in a view that is closer than any level's widest."""
+    return 1 if scale < _CLOSE_SCALE else 2
+
+
+def draw_bird(picture: Picture, bird: Bird, x: int, y: int, size: int = 1) -> None:
+    disc(picture, x, y, size * (RADII[bird] + 0.3), _FEATHERS[bird])
     if bird is Bird.BLACK:
-        disc(picture, x, y, 4.3, (8, 8, 8))
+        disc(picture, x, y, size * 4.3, (8, 8, 8))
     for across, down, width, height, colour in _MARKINGS[bird]:
-        box(picture, x + across, y + down, width, height, colour)
+        box(picture, x + size * across, y + size * down, size * width, size * height, colour)
 
 
 def draw_egg(picture: Picture, x: int, y: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.art import palette
 from arena.art.backdrop import landscape, with_hills
-from arena.art.birds import draw_bird, draw_egg
+from arena.art.birds import bird_size, draw_bird, draw_egg
 from arena.art.bodies import draw_body
 from arena.art.brush import box, whole
 from arena.art.digits import draw_number
@@ -38,18 +38,18 @@ def draw_play(
         box(picture, x - 1, y - 1, 3, 3, palette.WHITE)
     for body in scene.bodies:
         draw_body(picture, body, camera)
-    sling = camera.box_to_pixels(scene.sling)
+    sling, size = camera.box_to_pixels(scene.sling), bird_size(camera.pixels_per_metre)
     queue = scene.birds[1:] if scene.loaded else scene.birds
-    draw_queue(picture, queue, sling, landscape(camera.ground_y, screens), int(camera.ground_y))
+    draw_queue(picture, queue, sling, landscape(camera.ground_y, screens), int(camera.ground_y), size)
     draw_sling(picture, sling)
     if scene.bird:
-        draw_bird(picture, scene.bird, *perch_of(sling))
+        draw_bird(picture, scene.bird, *perch_of(sling), size)
     for flier in flying:
         x, y = whole(camera.to_pixels((flier.x, flier.y))).tolist()
         if flier.is_egg:
             draw_egg(picture, x, y)
         else:
-            draw_bird(picture, flier.bird, x, y)
+            draw_bird(picture, flier.bird, x, y, size)
     picture = np.ascontiguousarray(picture[:, pan:])
     if has_pop_up:
         draw_pop_up(picture)

@@ -10,16 +10,21 @@ from threadpoolctl import threadpool_limits
 
 from lab.fit_structure.lessons import Teacher
 from lab.fit_structure.training import blank_layers, train
-from vision.structure.network import WEIGHTS
+from vision.structure.network import WEIGHTS, trained_layers
 
 
 def fit(
-    recordings: Path, steps: int = 36_000, rate: float = 0.01, seed: int = 0, out: Path = WEIGHTS
+    recordings: Path,
+    steps: int = 45_000,
+    rate: float = 0.01,
+    seed: int = 0,
+    start: Path | None = None,
+    out: Path = WEIGHTS,
 ) -> None:
-    """Trains the network that finds blocks, on one core."""
+    """Trains the network that finds blocks, on one core: from nothing, or on from the weights in `start`."""
     cv2.setNumThreads(1)
     random = np.random.default_rng(seed)
-    layers = blank_layers(random)
+    layers = list(trained_layers(start)) if start else blank_layers(random)
     with threadpool_limits(1):
         losses = list(
             track(train(layers, Teacher(recordings, random).lesson, steps, rate, random), total=steps)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from arena.art import draw_play
-from arena.art.birds import draw_bird
+from arena.art.birds import bird_size, draw_bird
 from lab.fit_structure.piles import Placed, pile
 from lab.fit_structure.samples import cached_picture, real_samples, unlabelled_pictures
 from lab.fit_structure.sprites import Sprite, depth_map, painted, painted_prop, placement
@@ -19,10 +19,12 @@ from vision.structure.colours import Colours
 from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values, forward
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Box, Camera, Picture
 from world.catalogue import FORMS, Form
+from world.geometry import outline
 from world.scene import Bird, Body, Material, Scene, Shape
 
 _WIDTH, _HEIGHT = 144, 112
-_SEAM_IMPORTANCE = 1.0
+_SEAM_IMPORTANCE = 2.0
+_SLING_ROOM = 2.2
 _BLOCKS = (Material.WOOD, Material.ICE, Material.STONE)
 _HOW_OFTEN = {"1x1": 2, "1x2": 2, "1x4": 3, "1x8": 3, "1x10": 1.5, "2x2": 3, "2x4": 4, "hollow square": 1}
 _HOW_OFTEN |= {"triangle": 0.6, "hollow triangle": 0.6, "small ball": 1.2, "large ball": 0.6}
@@ -69,7 +71,7 @@ class Teacher:
             is_block = sprite.body.material in _BLOCKS
             key = sprite.body.form, sprite.body.material
             (self._real[key] if is_block else self._others[sprite.kind]).extend(
-                [sprite] * (3 if sprite.body.health < 1 else 1)
+                [sprite] * (2 if sprite.body.health < 1 else 1)
             )
         self._others[Kind.PROP] = 3 * self._others[Kind.PROP] + [painted_prop(random) for _ in range(30)]
 
@@ -82,14 +84,14 @@ class Teacher:
 
     def _invented_pile(self) -> Lesson:
         random = self._random
-        is_ours = random.random() < 0.25
+        is_ours = random.random() < 0.27
         zoom = (
-            random.uniform(9, 12.5) if random.random() < 0.6 - 0.2 * is_ours else 7.5 * 3 ** random.random()
+            random.uniform(9, 12.5) if random.random() < 0.7 - 0.3 * is_ours else 7.5 * 3 ** random.random()
         )
         floor = _HEIGHT - 0.5 - (0 if random.random() < 0.4 else random.uniform(4, 30))
         camera = Camera(zoom, random.uniform(2, 8), floor)
-        main = _BLOCKS[random.choice(3, p=(0.28, 0.36, 0.36))]
-        mixed, real = random.choice((0.1, 0.5, 1.0)), random.choice((0.0, 0.6, 1.0), p=(0.3, 0.3, 0.4))
+        main = _BLOCKS[random.choice(3, p=(0.22, 0.48, 0.3))]
+        mixed, real = random.choice((0.1, 0.5, 1.0)), random.choice((0.0, 0.6, 1.0), p=(0.2, 0.25, 0.55))
 
         def pick() -> Sequence[Sprite]:
             if random.random() < 0.17:
@@ -103,6 +105,8 @@ class Teacher:
         tilt = random.normal(0, 0.05 if random.random() < 0.6 else 0.6) * (random.random() < 0.35)
         placed = [(sprite, _tilted(body, tilt, _WIDTH / zoom)) for sprite, body in placed]
         random.shuffle(placed)
+        if is_ours and random.random() < 0.25:  # room for the sling
+            placed = [(sprite, body) for sprite, body in placed if outline(body)[:, 0].min() > _SLING_ROOM]
         picture = (self._draw_ours if is_ours else self._draw_real)(placed, camera, tilt)
         known = np.ones((_HEIGHT, _WIDTH), np.float32)
         return self._disguised(picture, _answers(placed, camera), known, 0.2 if is_ours else 0.7)
@@ -179,12 +183,16 @@ class Teacher:
         lift = (GROUND_ROW - camera.ground_y - top) / camera.pixels_per_metre
         bodies = tuple(replace(body, y=body.y + lift) for _, body in placed)
         hills = () if tilt else (((-9, 0), (30, 0), (30, lift), (-9, lift)),)
-        scene = Scene(whole, Box(-20, 5, 1.4, 5), (Bird.RED,), bodies, hills)
+        has_room = all(outline(body)[:, 0].min() > _SLING_ROOM for body in bodies)
+        sling = Box(0.5 if has_room else -20, lift + 5.25, 1.4, 5.25)
+        scene = Scene(whole, sling, (list(Bird)[self._random.integers(len(Bird))],), bodies, hills)
         picture = draw_play(
             scene, 0, trail=self._random.uniform((0, lift), (14, lift + 20), (20, 2)).tolist()
         )[top : top + _HEIGHT, left : left + _WIDTH].copy()
+        size = bird_size(camera.pixels_per_metre)
         for bird in Bird:
-            draw_bird(picture, bird, *self._random.integers((_WIDTH, 2 * _HEIGHT)).tolist())
+            x, y = self._random.integers((_WIDTH, 2 * size * _HEIGHT)).tolist()
+            draw_bird(picture, bird, x, y, size)
         return picture
 
     def _draw_real(self, placed: list[Placed], camera: Camera, tilt: float) -> Picture:

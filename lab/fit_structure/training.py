@@ -9,9 +9,9 @@ from numpy.random import Generator
 from lab.fit_structure.lessons import Lesson
 from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, Kind, Values, forward
 
-_CHANNELS = 32
+_CHANNELS = 48
 _BATCH = 2
-_KEPT_LESSONS = 400
+_KEPT_LESSONS = 1500
 _SUPERVISED_SHARE = 0.3
 """Of the steps. Only then is the network good enough to teach itself."""
 _MOMENTUM = 0.92

@@ -9,7 +9,7 @@ from world.camera import Picture
 Mask = NDArray[np.uint8]
 """255 inside and 0 outside."""
 
-_GRASS_HEIGHT = 22
+_GRASS_METRES = 2.1
 _FLECK_REACH = np.ones((11, 11), np.uint8)
 _THINNEST_EARTH = np.ones((3, 3), np.uint8)
 _GAPS = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
@@ -19,7 +19,7 @@ _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 class Colours:
     """The masks of a picture whose last row lies on the ground."""
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: Picture, zoom: float = 10.5) -> None:
         red, green, blue = cv2.split(picture)
         warmth, leaf = cv2.subtract(red, green), cv2.subtract(green, blue)
         dark = _within(red, 36, 84) & _within(warmth, 4, 42) & _within(leaf, 3, 34) & _within(green, 21, 60)
@@ -32,7 +32,7 @@ class Colours:
         self.sky: Mask = _within(blue, 208, 255)
         self._ice = _within(blue, 237, 255) & _within(cv2.subtract(blue, red), 64, 255)
         matter = ~(self.sky | self.earth)
-        low = slice(-_GRASS_HEIGHT, None)
+        low = slice(-round(_GRASS_METRES * zoom), None)
         grass = _within(cv2.subtract(green[low], red[low]), 6, 255) & _within(leaf[low], 1, 255)
         matter[low] &= ~grass
         self._matter = matter

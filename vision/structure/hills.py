@@ -11,8 +11,8 @@ from world.camera import Floats
 
 Line = tuple[complex, complex]
 
-_LEAST_AREA = 100
-"""Square pixels. The sling's pouch and the shadows in a lattice are smaller."""
+_LEAST_AREA = 0.85
+"""Square metres. The shadows in a lattice are smaller."""
 _LEAST_SKY_IN_CAVE = 20
 _ROUGHNESS = 1.3
 _LEVEL_WITHIN = 2.2
@@ -21,10 +21,11 @@ _HIGHEST_BUMP = 2.5
 _FURTHEST_CORNER = 3.0
 
 
-def find_hills(colours: Colours) -> list[Floats]:
+def find_hills(colours: Colours, zoom: float) -> list[Floats]:
     """Rings in pixels. A hill around a closed cave comes in pieces, since an outline has no holes."""
     rings, family = cv2.findContours(colours.earth, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    large = {number: ring[:, 0] for number, ring in enumerate(rings) if cv2.contourArea(ring) >= _LEAST_AREA}
+    least = _LEAST_AREA * zoom**2
+    large = {number: ring[:, 0] for number, ring in enumerate(rings) if cv2.contourArea(ring) >= least}
     hills = []
     for number, ring in large.items():
         if family[0, number, 3] < 0:

@@ -91,8 +91,8 @@ class Cells:
 
 
 @cache
-def trained_layers() -> tuple[Values, ...]:
-    with np.load(WEIGHTS) as stored:
+def trained_layers(path: Path = WEIGHTS) -> tuple[Values, ...]:
+    with np.load(path) as stored:
         return tuple(layer.astype(np.float32) for layer in stored.values())
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.ground import zoom_from_ground
-from vision.sling import rough_scale
+from vision.ground import has_turf, zoom_from_ground
+from vision.sling import pivot_of, rough_scale
 from vision.structure.colours import Colours, Mask
 from vision.structure.cores import Cores
 from vision.structure.forms import WORST_MISFIT, Match, match
@@ -46,21 +46,20 @@ class Structure:
 def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Sequence[Disc]) -> Structure:
     """`sling` is the box that the official MBR detector gives."""
     above = picture[: int(np.clip(ground_y + 1, 2, SCREEN_HEIGHT)) // 2 * 2]
-    colours = Colours(above)
+    guess = float(np.clip(rough_scale(sling), *_ZOOMS))
+    colours = Colours(above, guess)
     cells = Cells(_without_controls(colours.attention()))
     cores = Cores(cells, forward(trained_layers(), cells, cells.patches(above)))
 
-    guess = float(np.clip(rough_scale(sling), *_ZOOMS))
     if zoom := zoom_from_ground(picture, ground_y):
         matches = first_matches(cores, zoom)
-        ground_y -= _TURF
     else:
         matches = first_matches(cores, guess)
         zoom = zoom_from_blocks(matches, guess)
         matches = match(cores, [found.group for found in matches], zoom)
-    camera = Camera(zoom, int(sling.x + sling.width / 2), ground_y)
+    camera = Camera(zoom, int(sling.x + sling.width / 2), ground_y - _TURF * has_turf(picture, ground_y))
 
-    bodies, hills = [], find_hills(colours)
+    bodies, hills = [], [it for it in find_hills(colours, zoom) if not _is_pouch(it, sling)]
     for found in regroup(cores, matches, zoom):
         if _is_something_else(found, sling, pigs, zoom):
             continue
@@ -77,6 +76,11 @@ def _without_controls(attention: Mask) -> Mask:
     for x, y, width, height in _CONTROLS:
         attention[y // 2 : (y + height) // 2, x // 2 : (x + width) // 2] = 0
     return attention
+
+
+def _is_pouch(ring: Floats, sling: PixelBox) -> bool:
+    """The sling's leather is as dark as earth."""
+    return bool((abs(ring - pivot_of(sling)) < sling.width).all())
 
 
 def _is_something_else(found: Match, sling: PixelBox, pigs: Sequence[Disc], zoom: float) -> bool:

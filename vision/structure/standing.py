@@ -1,7 +1,8 @@
 """Nudges bodies so that a scene stands still when it is simulated.
 
 Each body hangs on springs from the pose that it was seen in, sinks under its weight, and is pushed by stiff
-contacts. The poses of least energy have no deeper overlaps than resting bodies do, and every body rests on what is just below it.
+contacts. The poses of least energy have no deeper overlaps than resting bodies do, and every body rests on
+what is just below it.
 """
 
 from dataclasses import replace
