@@ -13,6 +13,8 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from arena.faults import Fault, TimedFault
+from arena.level_files import load_levels
+from arena.rounds import levels_for_round
 from arena.server import ADMISSION
 from arena.window import DISPLACED
 from client import events
@@ -36,12 +38,19 @@ class Tally:
     displaced: int = 0
     """The arena tells of the first five."""
     shows_pigs: bool = False
+    openings: list = field(default_factory=list)
+    """The second of each attempt's first picture, its level, and the pigs in view."""
+    loaded: int | None = None
 
     def __call__(self, seconds, event):
         seconds += ADMISSION  # faults go by the server's clock, which starts before the client's
         match event:
+            case events.Loaded(level):
+                self.loaded = level
             case events.Saw(_, sight):
-                self.shows_pigs = bool(sight.scene and sight.scene.pigs)
+                pigs = len(sight.scene.pigs) if sight.scene else 0
+                self.openings += [(seconds, self.loaded, pigs)] if self.loaded else []
+                self.shows_pigs, self.loaded = pigs > 0, None
             case events.Shot():
                 self.shots.append((seconds, self.shows_pigs))
             case events.Failed(is_alarm=True):
@@ -81,12 +90,32 @@ def time_alarms(mapper, levels, seeds):
             (levels, FAULT_MINUTES, seed, {"faults": [it]}) for seed, it in zip(seeds, faults, strict=True)
         ]
         rows = []
-        for (_, start, end), tally in zip(faults, mapper(one_round, jobs), strict=True):
+        for seed, (_, start, end), tally in zip(seeds, faults, mapper(one_round, jobs), strict=True):
             during = [is_aimed for at, is_aimed in tally.shots if start <= at < end]
             after = [round(at - end) for at, is_aimed in tally.shots if at >= end and is_aimed]
             alarm = round(tally.alarms[0] - start) if tally.alarms else None
-            rows.append((alarm, during.count(True), during.count(False), min(after, default=None)))
-        names = ("seconds to the alarm", "aimed shots", "blind shots", "seconds from the mending to a shot")
+            pigs = [len(it.scene.pigs) for it in levels_for_round(levels, seed)]
+            hidden = [
+                round(at - start)
+                for at, level, seen in tally.openings
+                if at > start and seen < pigs[level - 1]
+            ]
+            rows.append(
+                (
+                    alarm,
+                    min(hidden, default=None),
+                    during.count(True),
+                    during.count(False),
+                    min(after, default=None),
+                )
+            )
+        names = (
+            "seconds to the alarm",
+            "to an opening that hides a pig",
+            "aimed shots",
+            "blind shots",
+            "seconds from the mending to a shot",
+        )
         print(
             f"{fault}:",
             "; ".join(f"{name} {list(it)}" for name, it in zip(names, zip(*rows, strict=True), strict=True)),
@@ -138,10 +167,11 @@ def main():
     if options.recordings:
         measure_recordings(options.recordings)
         return
+    levels = load_levels(options.levels)
     with Mapper(options.cores) as mapper:
         for name, part in (("camera", compare_cameras), ("faults", time_alarms)):
             if options.only in (None, name):
-                part(mapper, options.levels, range(1, options.seeds + 1))
+                part(mapper, levels, range(1, options.seeds + 1))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,24 @@
 """Rings when the view has gone wrong and only the operator can help."""
 
+from collections import deque
+
 from client.events import Emit, Failed
 from client.remedies import NO_PIG, may_be_zoomed_in
 from client.vigil import Vigil
 from protocol.messages import GameState
 from vision.glance import Glance, pan_between
+from vision.view import Problem
 
 # In seconds.
-_PATIENCE, _PATIENCE_FOR_WON_PAGE = 15.0, 25.0
+_PATIENCE, _PATIENCE_FOR_WON_PAGE = 12.0, 25.0
 _RING_EVERY = 30.0
+
+_LOOKS_AWAY = 3
+"""The last one or two may be of the camera's way back."""
 
 
 class Alarm:
-    """Rings once the view has been bad for longer than the remedies and a new load take."""
+    """Rings once the view has been bad for longer than its remedies take."""
 
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
@@ -21,10 +27,13 @@ class Alarm:
         self._since: float | None = None
         self._rang: float | None = None
         self._is_untried = True
-        """Whether a level has just been loaded, and its remedies are still to come."""
+        """Whether a level has ended in order, and the remedies for the next are still to come."""
+        self._pigs_away: deque[int] = deque(maxlen=_LOOKS_AWAY)
+        """How many were seen when the camera had last followed a bird away from the sling."""
 
     def note_load(self) -> None:
-        self._opening, self._is_untried = None, True
+        self._opening = None
+        self._pigs_away.clear()
 
     def note_rest(self, look: Glance) -> None:
         self._is_untried = False
@@ -32,8 +41,11 @@ class Alarm:
             self._opening = look
 
     def note(self, vigil: Vigil, now: float) -> None:
+        self._is_untried |= not vigil.is_playing
         if vigil.state is not GameState.PLAYING or vigil.look is None:
             return
+        if vigil.look.problem is Problem.NO_SLING:
+            self._pigs_away.append(vigil.look.pigs)
         self._is_untried &= vigil.remedied is None
         trouble = self._trouble(vigil, vigil.look)
         if trouble is None:
@@ -44,19 +56,15 @@ class Alarm:
         is_due = now - self._since >= patience and (self._rang is None or now - self._rang >= _RING_EVERY)
         if is_due and not self._is_untried:
             self._rang = now
-            self._emit(
-                Failed(
-                    f"{trouble} (trouble for {now - self._since:.0f} s); look at the game's window",
-                    is_alarm=True,
-                )
-            )
+            self._emit(Failed(f"{trouble}; look at the game's window", is_alarm=True))
 
     def _trouble(self, vigil: Vigil, look: Glance) -> str | None:
         if vigil.problem:
             return vigil.problem
         # Rubble may roll off the screen, and the last pig may die, so the opening says more.
         opening = self._opening if self._opening and pan_between(self._opening, look) is not None else look
-        if opening.is_cut_off and may_be_zoomed_in(look):
+        has_hidden_pigs = 0 < look.pigs < max(self._pigs_away, default=0)
+        if (opening.is_cut_off or has_hidden_pigs) and may_be_zoomed_in(look):
             return "the view is zoomed in and hides part of the level"
         may_hide_pigs = not opening.pigs or opening.is_cut_off or may_be_zoomed_in(look)
         return NO_PIG if may_hide_pigs and not look.pigs else None

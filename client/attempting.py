@@ -117,7 +117,8 @@ class Shooter:
             return Decision(_fallback_shot(turn.scene, ledger.shots_fired[turn.level]), reason=_BLIND)
         if (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
             return Decision(known[0].shot, reason="It repeats a win that the server has lost.")
-        if self._shots and await self.aside("say if it gives up", partial(self._agent.gives_up, turn)):
+        gives_up = partial(self._agent.gives_up, turn)
+        if len(self._shots) > 0 and await self.aside("say if it gives up", gives_up):
             return None
         return await self._decide(turn)
 

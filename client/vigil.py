@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from client.camera import CameraWatch
 from protocol.messages import GameState
 from vision.glance import STILL_GAP, Glance, is_level_still
+from vision.view import Problem
 from world.constants import POINTS_PER_PIG
 from world.scene import Bird, Page
 
@@ -82,7 +83,7 @@ class Vigil:
             return False
         if self.remedied is not None:
             return now - self.remedied > _WAIT_FOR_REMEDY
-        if self.fired is None:
+        if self.fired is None or self.problem is Problem.POP_UP:
             return now - self.start > _WAIT_AT_OPENING
         return now - self._last_motion > _WAIT_FOR_VIEW or now - self.start > _WAIT_FOR_STILLNESS
 

@@ -85,7 +85,7 @@ class Watcher:
         vigil = self._begin_vigil(fired, score_before)
         picture = await self._watch_and_mend(vigil)
         look = vigil.look or Glance(Page.OTHER)
-        if not vigil.problem:
+        if vigil.is_playing and not vigil.problem:
             self._camera.note_rest()
             self._alarm.note_rest(look)
         is_counted = vigil.state is m.GameState.WON and self._time.left > _WAIT_FOR_COUNT

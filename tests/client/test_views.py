@@ -54,8 +54,10 @@ async def play(agent, levels, minutes=1, faults=(), **options):
 
 
 class Lobber(Agent):
+    angle = 0.35
+
     def shoot(self, turn):
-        return Shot(0.35)
+        return Shot(self.angle)
 
 
 @pytest.fixture
@@ -201,6 +203,19 @@ async def test_a_view_that_cannot_be_zoomed_out_is_played_and_tried_only_once(lo
     assert result.total > 25_000
     assert len(heard.of(events.Ended)) > 1
     assert (heard.remedies, heard.alarms) == (["zooming out"], [])
+
+
+async def test_a_pig_that_a_stuck_zoom_hides_rings_though_another_is_in_view(site):
+    for x in (15, 56):
+        site.put("large pig", x, 0)
+    level = Level(version=1, name="two pigs", scene=site.scene([Bird.RED] * 5))
+
+    class Backwards(Lobber):
+        angle = 2.6
+
+    _, heard = await play(Backwards(), [level], faults=[TimedFault(Fault.STUCK_ZOOM)])
+    assert len(heard.of(events.Scored)[0].outcome.after.pigs) == 1
+    assert heard.alarms[0] < 30
 
 
 async def test_a_level_with_no_sling_in_view_gets_no_shot_and_the_others_are_played(lone_pig):
