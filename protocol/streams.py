@@ -10,5 +10,5 @@ async def arrived(reader: asyncio.StreamReader, most: int) -> bytes:
         await asyncio.sleep(0)
     finally:
         reading.cancel()
-    await asyncio.wait([reading])
+        await asyncio.wait([reading])  # until it has ended, the reader refuses any other read
     return b"" if reading.cancelled() else reading.result()
