@@ -46,6 +46,11 @@ class GameCamera:
         if self._goal and not self._stays_away:
             self._head_for(0, now)
 
+    def recall(self, now: float) -> None:
+        """A click brings it back at once, even if it would have stayed away."""
+        if self._goal:
+            self._head_for(0, now)
+
     @property
     def on_sling(self) -> Camera:
         """The view at the present zoom, before any pan."""

@@ -137,6 +137,8 @@ class Window:
     async def click(self) -> None:
         await self._wait(0)
         self._tap()
+        if self._game and not self._has_pop_up:
+            self._game.camera.recall(self.team.clock.now())
         await self._wait(_CLICK)
 
     async def zoom(self, inwards: bool) -> None:

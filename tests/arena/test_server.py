@@ -155,6 +155,16 @@ async def test_a_camera_that_stays_away_takes_drags_in_its_own_pixels(ask, hit, 
     assert notes[-1].text.startswith("scored") or not (await look(ask)).scene.pigs
 
 
+async def test_a_click_brings_back_a_camera_that_stayed_away(ask, clock, hit, monkeypatch):
+    monkeypatch.setattr(camera, "_PANS", [49])
+    monkeypatch.setattr(camera, "_STAYS_AWAY", 1)
+    await ask(m.LoadLevel(1))
+    await ask(m.Shoot(replace(hit, dy=2000), safe=True))
+    [away] = await sling_columns(ask, clock, 1)
+    await ask(m.ClickCentre())
+    assert (await sling_columns(ask, clock, 2))[-1] == away + 49
+
+
 @pytest.mark.parametrize("options", [{"faults": [TimedFault(Fault.ZOOMED_IN)]}])
 async def test_a_level_that_opens_zoomed_in_can_be_played_so_or_zoomed_out(ask, lone_pig):
     widest = lone_pig.scene.camera.pixels_per_metre
