@@ -116,8 +116,9 @@ def _show(table: Table) -> None:
         for level in levels:
             by_level.add_row(level.name, *(f"{score:,}" for score in next(scores)))
         by_level.add_section()
+    names = rich.table.Column("Entrant", overflow="fold")
     totals = rich.table.Table(
-        "Entrant", "Total", "95% interval", "Plain won", "Deceptive won", "Shots", "Restarts"
+        names, "Total", "95% interval", "Plain won", "Deceptive won", "Shots", "Restarts"
     )
     for row in table.rows:
         ends = table.interval(row)
