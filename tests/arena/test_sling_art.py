@@ -51,7 +51,7 @@ def as_bambirds_sees(picture):
 def test_bambirds_and_our_vision_find_the_sling_under_each_bird(scale, footing):
     for bird in Bird:
         picture, sling = drawn(scale, footing, bird)
-        assert find_sling(picture, tints_of(picture)) == sling
+        assert find_sling(picture, tints_of(picture), GROUND_ROW) == sling
         seen = as_bambirds_sees(picture)
         assert seen.width + seen.height == pytest.approx(sling.width + sling.height, rel=0.06)
         assert seen.x + seen.width / 2 == pytest.approx(sling.x + sling.width / 2, abs=1)
