@@ -4,10 +4,14 @@ from arena.art import palette
 from arena.art.brush import box
 from world.camera import Picture, PixelBox
 
+_WIDE = 22
+
 
 def perch_of(sling: PixelBox) -> tuple[int, int]:
     """Where the bird on the sling is drawn."""
-    return sling.x + (sling.width + 1) // 2, sling.y + sling.height // 7
+    # BamBirds looks only 10 px to the left of the highest pixel, so on a wide sling that must not be a crest.
+    drop = round(0.65 * sling.width) + 1 if sling.width > _WIDE else sling.height // 7
+    return sling.x + (sling.width + 1) // 2, sling.y + drop
 
 
 def draw_sling(picture: Picture, sling: PixelBox) -> None:

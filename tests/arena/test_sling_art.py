@@ -59,6 +59,13 @@ def test_bambirds_and_our_vision_find_the_sling_under_each_bird(scale, footing):
         assert seen.height == pytest.approx(201 / 65 * seen.width, abs=7)
 
 
+@pytest.mark.parametrize("bird", Bird)
+def test_no_crest_rises_above_a_wide_sling(bird):
+    # BamBirds would drop all that is over 10 px to the left of it.
+    picture, sling = drawn(20, "ground", bird)
+    assert as_bambirds_sees(picture).y == sling.y + 1
+
+
 def test_bambirds_gets_the_box_that_it_gets_from_the_game():
     # On the game's level 5, MBR reports (180, 326, 15, 57) and BamBirds (179, 327, 17, 55).
     picture, sling = drawn(10.8, "ground", Bird.RED)
