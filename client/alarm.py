@@ -10,7 +10,7 @@ from vision.glance import Glance, pan_between
 from vision.view import Problem
 
 # In seconds.
-_PATIENCE, _PATIENCE_FOR_WON_PAGE = 12.0, 25.0
+_PATIENCE, _LONG_PATIENCE = 12.0, 25.0
 _RING_EVERY = 30.0
 
 _LOOKS_AWAY = 3
@@ -52,11 +52,17 @@ class Alarm:
             self._since = self._rang = None
             return
         self._since = now if self._since is None else self._since
-        patience = _PATIENCE_FOR_WON_PAGE if trouble == NO_PIG and vigil.may_have_won else _PATIENCE
+        patience = _LONG_PATIENCE if self._may_pass(vigil, vigil.look, trouble) else _PATIENCE
         is_due = now - self._since >= patience and (self._rang is None or now - self._rang >= _RING_EVERY)
         if is_due and not self._is_untried:
             self._rang = now
             self._emit(Failed(f"{trouble}; look at the game's window", is_alarm=True))
+
+    def _may_pass(self, vigil: Vigil, look: Glance, trouble: str) -> bool:
+        """With the won page, or with the next load if rubble has hidden the sling."""
+        if trouble == NO_PIG:
+            return vigil.may_have_won
+        return self._opening is not None and look.problem is not Problem.POP_UP and not may_be_zoomed_in(look)
 
     def _trouble(self, vigil: Vigil, look: Glance) -> str | None:
         if vigil.problem:
