@@ -15,6 +15,8 @@ from vision.sight import see
 from world.errors import InputError
 
 HELD_OUT = ("06", "13", "18")
+HELD_OUT_FILMS = ("black-bird", "gate-yellow", "tnt-b", "tower")
+"""Of levels that the block network has seen no picture of. Their first and last frames are used."""
 DOUBLE = (1680, 960)
 FILES = {
     "JPEG 75": lambda image, path: image.save(path, "JPEG", quality=75),
@@ -23,16 +25,18 @@ FILES = {
     "2x bilinear": lambda image, path: image.resize(DOUBLE, Image.Resampling.BILINEAR).save(path, "BMP"),
     "2x bicubic": lambda image, path: image.resize(DOUBLE, Image.Resampling.BICUBIC).save(path, "BMP"),
     "2x JPEG 75": lambda image, path: image.resize(DOUBLE, Image.Resampling.BILINEAR).save(path, "JPEG"),
-    "JPEG 60": lambda image, path: image.save(path, "JPEG", quality=60),
-    "JPEG 40": lambda image, path: image.save(path, "JPEG", quality=40),
-    "WebP 50": lambda image, path: image.save(path, "WEBP", quality=50),
+    "JPEG 70": lambda image, path: image.save(path, "JPEG", quality=70),
+    "WebP 70": lambda image, path: image.save(path, "WEBP", quality=70),
+    "2x JPEG 40": lambda image, path: image.resize(DOUBLE).save(path, "JPEG", quality=40),
     "octree palette": lambda image, path: image.quantize(method=Image.Quantize.FASTOCTREE).save(path, "BMP"),
     "dithered palette": lambda image, path: image.convert("P").save(path, "BMP"),
 }
 
 
 def group_of(path):
-    is_held_out = path.parent.name == "levels" and path.name[:2] in HELD_OUT
+    is_held_out = path.parent.name in HELD_OUT_FILMS or (
+        path.parent.name == "levels" and path.name[:2] in HELD_OUT
+    )
     return "held out" if is_held_out else "other openings" if path.stem.endswith("-1") else "other later"
 
 
@@ -63,6 +67,9 @@ def main():
     cv2.setNumThreads(1)
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         paths = find_pictures([options.data / "levels", options.data / "other-levels"])
+        for name in HELD_OUT_FILMS:
+            first, *_, last = find_pictures([options.data / "films" / name])
+            paths += first, last
         scenes = {path: scene for path in paths if (scene := see(load_picture(path)).scene)}
         for name in options.files:
             groups = {group: Counter() for group in sorted(set(map(group_of, scenes)))}
