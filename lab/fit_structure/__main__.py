@@ -9,14 +9,14 @@ from rich.progress import track
 from threadpoolctl import threadpool_limits
 
 from lab.fit_structure.lessons import Teacher
-from lab.fit_structure.training import blank_layers, train
+from lab.fit_structure.training import blank_layers, train, widened
 from vision.structure.network import WEIGHTS, trained_layers
 
 
 def fit(
     recordings: Path,
-    steps: int = 45_000,
-    rate: float = 0.01,
+    steps: int = 36_000,
+    rate: float = 0.004,
     seed: int = 0,
     start: Path | None = None,
     out: Path = WEIGHTS,
@@ -24,10 +24,13 @@ def fit(
     """Trains the network that finds blocks, on one core: from nothing, or on from the weights in `start`."""
     cv2.setNumThreads(1)
     random = np.random.default_rng(seed)
-    layers = list(trained_layers(start)) if start else blank_layers(random)
+    layers = widened(trained_layers(start), random) if start else blank_layers(random)
     with threadpool_limits(1):
         losses = list(
-            track(train(layers, Teacher(recordings, random).lesson, steps, rate, random), total=steps)
+            track(
+                train(layers, Teacher(recordings, random).lesson, steps, rate, random, bool(start)),
+                total=steps,
+            )
         )
     np.savez_compressed(out, *(layer.astype(np.float16) for layer in layers))
     typer.echo(f"Loss per cell over the last 500 steps: {np.mean(losses[-500:]):.3f}")

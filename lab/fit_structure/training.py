@@ -12,10 +12,8 @@ from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, Kind, Val
 _CHANNELS = 48
 _BATCH = 2
 _KEPT_LESSONS = 1500
-_SUPERVISED_SHARE = 0.3
-"""Of the steps. Only then is the network good enough to teach itself."""
 _MOMENTUM = 0.92
-_WEIGHT_DECAY = 0.02
+_WEIGHT_DECAY = 0.04
 _TRAIT_WEIGHTS = np.array([[0.3], [1.2], [0.25], [0.25]], np.float32)
 
 
@@ -28,6 +26,19 @@ def blank_layers(random: Generator) -> list[Values]:
     return [
         random.normal(0, 0.5 / rows**0.5, (rows + 1, columns)).astype(np.float32) for rows, columns in shapes
     ]
+
+
+def widened(layers: Sequence[Values], random: Generator) -> list[Values]:
+    """The same function with our number of channels: the new ones feed only each other, until trained."""
+    old, wide = layers[0].shape[1], blank_layers(random)
+    wide[0][:, :old] = layers[0]
+    for new, layer in zip(wide[1:], layers[1:], strict=True):
+        outputs = layer.shape[1]
+        kernel = new[:-1].reshape(-1, _CHANNELS, new.shape[1])
+        kernel[..., :outputs] = 0
+        kernel[..., outputs:] *= 0.1
+        kernel[:, :old, :outputs], new[-1, :outputs] = layer[:-1].reshape(-1, old, outputs), layer[-1]
+    return wide
 
 
 def gradients(layers: Sequence[Values], lesson: Lesson) -> tuple[float, list[Values]]:
@@ -72,12 +83,16 @@ def train(
     steps: int,
     rate: float,
     random: Generator,
+    is_pretrained: bool = False,
 ) -> Iterator[float]:
-    """Changes the layers in place, and yields each step's loss per cell."""
+    """Changes the layers in place, and yields each step's loss per cell.
+
+    A pretrained network also learns to read lossy pictures as it reads lossless ones.
+    """
     lessons = deque((lesson(None) for _ in range(20)), _KEPT_LESSONS)
     momenta = [np.zeros_like(layer) for layer in layers]
     for step in range(steps):
-        lessons.append(lesson(layers if step > _SUPERVISED_SHARE * steps else None))
+        lessons.append(lesson(layers if is_pretrained else None))
         batch = [lessons[number] for number in random.integers(len(lessons), size=_BATCH)]
         losses, found = zip(*(gradients(layers, each) for each in batch), strict=True)
         pace = rate * min((step + 1) / 50, 1 - step / steps)

@@ -116,6 +116,7 @@ def forward(
             features[batch] += around @ layer[:-1] + layer[-1]
     logits = activate() @ layers[-1][:-1] + layers[-1][-1]
     odds: Values = np.ascontiguousarray(logits.reshape(-1, OUTPUTS).T)
+    odds[:ROUND] -= odds[:ROUND].max(axis=0)
     np.exp(np.clip(odds, -30, 30, out=odds), out=odds)
     odds[:ROUND] /= odds[:ROUND].sum(axis=0)
     odds[ROUND:] /= 1 + odds[ROUND:]
