@@ -10,8 +10,8 @@ from typing import Any
 from arena.faults import Faults, TimedFault
 from arena.framing import kind_of, read_request
 from arena.level_files import Level
-from arena.match import Match, Rules, Team
 from arena.notes import Notebook, NoteListener
+from arena.round_state import RoundState, Rules, Team
 from arena.variation import hidden_layout, hidden_physics
 from arena.window import Window
 from protocol import messages as m
@@ -42,7 +42,7 @@ class Arena:
         new_clock: Callable[[], Clock] = SkippingClock,
         on_note: NoteListener = lambda note: None,
     ) -> None:
-        self._match = Match(rules, len(levels), new_clock)
+        self._state = RoundState(rules, len(levels), new_clock)
         self._new_clock, self._on_note = new_clock, on_note
         self._still_camera, self._faults = still_camera, faults
         chance = random.Random(None if seed is None else f"arena {seed}")
@@ -55,7 +55,7 @@ class Arena:
     @property
     def teams(self) -> dict[int, Team]:
         """Those that have joined since the server was last empty."""
-        return self._match.teams
+        return self._state.teams
 
     @contextlib.asynccontextmanager
     async def serving(self, host: str = "127.0.0.1", port: int = m.PORT) -> AsyncIterator[int]:
@@ -82,13 +82,13 @@ class Arena:
         notes = Notebook(self._on_note)
         with contextlib.suppress(asyncio.IncompleteReadError, OSError):  # the client has gone
             notes.team = await self._await_configure(reader, writer, notes)
-            if self._match.is_full:
+            if self._state.is_full:
                 notes.mistake("all places are taken, so this connection gets no answer")
                 while not reader.at_eof():
                     await reader.read(1 << 16)
                 return
             with self._window_for(notes.team, notes) as window:
-                writer.write(encode_reply(m.Configure(notes.team), self._match.announcement))
+                writer.write(encode_reply(m.Configure(notes.team), self._state.announcement))
                 await self._play(window, reader, writer, notes)
 
     async def _await_configure(
@@ -108,7 +108,7 @@ class Arena:
 
     @contextlib.contextmanager
     def _window_for(self, number: int, notes: Notebook) -> Iterator[Window]:
-        team = self._match.join(number)
+        team = self._state.join(number)
         chance = random.Random(self._luck + team.shots)
         # The camera has luck of its own, so that holding it still changes nothing else.
         camera_chance = None if self._still_camera else random.Random(f"camera {self._luck + team.shots}")
@@ -122,7 +122,7 @@ class Arena:
         finally:
             window.leave_level("the connection closed" if team.seconds_left > 0 else "time was up")
             team.connections -= 1
-            self._match.leave()
+            self._state.leave()
             notes.news(f"left with {sum(team.scores):,} points")
             if not self.teams and team.seconds_left > 0 and any(team.scores):
                 notes.mistake("the last team left before time-up, which wipes all scores")
@@ -178,7 +178,7 @@ class Arena:
     async def _answer(self, window: Window, request: m.Request[Any]) -> object:
         match request:
             case m.Configure():
-                return self._match.announcement
+                return self._state.announcement
             case m.Screenshot():
                 return await window.screenshot()
             case m.State():
@@ -188,7 +188,7 @@ class Arena:
             case m.MyScores():
                 return window.team.scores
             case m.BestScores():
-                return self._match.best_scores(window.team)
+                return self._state.best_scores(window.team)
             case m.ZoomOut() | m.ZoomIn():
                 await window.zoom(inwards=isinstance(request, m.ZoomIn))
             case m.ClickCentre():

@@ -7,8 +7,8 @@ from arena import art
 from arena.camera import FULL_ZOOM, HALF_ZOOM
 from arena.faults import Fault, Faults
 from arena.game import Game
-from arena.match import Team
 from arena.notes import Notebook
+from arena.round_state import Team
 from protocol.messages import REGION_RIGHT, REGION_TOP, Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics

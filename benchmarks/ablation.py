@@ -16,10 +16,10 @@ from arena.level_files import load_levels
 from client.agent import Agent, most_promising_level
 from client.agents.ber import BerAgent
 from client.agents.search.agent import SearchAgent
-from lab.dry_runs import DryRun
+from lab.practice.dry_runs import DryRun
 from lab.workers import Mapper
-from planner.fitted_aim import FittedAim
-from planner.search.settings import Modules
+from planner.aim.fitted import FittedAim
+from planner.mcts.settings import Modules
 
 THINKING = 1.5
 LEVELS_A_ROUND, MINUTES_A_LEVEL = 4, 30 / 8
@@ -66,7 +66,7 @@ VARIANTS = {
     "one shot deep": Variant(OneShotDeep),
     "fixed modules": Variant(BaseModules),
     "plain level choice": Variant(PlainLevelChoice),
-    "no lessons or trails": Variant(NoLearning),
+    "no physics filter or trails": Variant(NoLearning),
     **{
         f"{thinking:g} s on {cores}": Variant(thinking=thinking, cores=cores)
         for thinking, cores in ((0.4, 1), (0.4, 2), (THINKING, 2))

@@ -18,7 +18,7 @@ from arena.game import Game
 from arena.server import Arena
 from arena.variation import hidden_layout, hidden_physics
 from lab.levels.importing import import_level
-from lab.recorded_shots import read_shots
+from lab.shots.recorded import read_shots
 from lab.workers import Mapper
 from protocol import messages as m
 from protocol.connection import Connection

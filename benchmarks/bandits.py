@@ -4,9 +4,9 @@ import itertools
 import statistics
 from random import Random
 
-from learner.bandits import Bandits
-from learner.matches import Context, Match
-from learner.naive_sampling import Epsilons
+from learner.bandits.bandits import Bandits
+from learner.bandits.matches import Context, Match
+from learner.bandits.naive_sampling import Epsilons
 
 SWITCHES = dict.fromkeys("abcde", (False, True))
 ONE_LIST = {"all": list(itertools.product(*SWITCHES.values()))}

@@ -19,7 +19,7 @@ from arena.server import ADMISSION
 from arena.window import DISPLACED
 from client import events
 from client.agents.naive import NaiveAgent
-from lab.qualifying import qualify
+from lab.practice.qualify import qualify
 from lab.workers import Mapper
 from vision.pictures import load_picture
 from vision.sling import pivot_of, rough_scale

@@ -22,9 +22,9 @@ import psutil
 import typer
 
 from arena.art import draw_play
-from client.aiming import drag_for
+from client.round.drag import drag_for
 from lab.levels.trying import Position, guess
-from lab.search_practice import practice_level
+from lab.train.search_play import practice_level
 from vision.pictures import save_picture
 from world.tuning import shipped_physics
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.vision import milliseconds
 from client.agent import Turn
 from client.agents.ber import BerAgent
-from client.aiming import drag_for
-from lab.building import Site
+from client.round.drag import drag_for
+from lab.levels.site import Site
 from vision.pictures import find_pictures, load_picture
 from vision.sight import see
 from world.scene import Bird, Material

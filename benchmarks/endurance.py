@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from arena.level_files import level_of
 from client import events
 from fowlplay import BerAgent, Bird, qualify
-from lab.building import Site
+from lab.levels.site import Site
 from world.scene import BUILDING_MATERIALS
 
 

@@ -15,9 +15,9 @@ import atheris
 with atheris.instrument_imports(include=["arena", "client", "lab", "protocol", "world"]):
     from arena import level_files
     from arena.framing import kind_of
-    from client.journal import check_journals
+    from client.round.journal import check_journals
     from lab.levels.importing import import_level
-    from lab.recorded_shots import read_shots
+    from lab.shots.recorded import read_shots
     from protocol import replies, requests
     from protocol.errors import ProtocolError
     from world.errors import InputError

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
-from lab.ber_practice import attempt_level
-from lab.random_scenes import random_scene
-from lab.training import train_locally
-from learner.ensemble import Ensemble
+from lab.levels.random_scenes import random_scene
+from lab.train.self_play import attempt_level
+from lab.train.training import train_locally
+from learner.ber.ensemble import Ensemble
 from world.tuning import shipped_physics, varied
 
 CHECKPOINTS = [0, 100, 300, 1000, 3000, 10000]

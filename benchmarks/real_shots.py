@@ -14,12 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
-from lab import predicting, training
-from lab.recorded_shots import read_shots
-from lab.seen_shots import see_shots
+from lab.shots import predict
+from lab.shots.recorded import read_shots
+from lab.shots.seen import see_shots
+from lab.train import training
 from lab.workers import Mapper
-from learner.correction import Correction
-from learner.ensemble import Ensemble
+from learner.ber.correction import Correction
+from learner.ber.ensemble import Ensemble
 from world.constants import Physics
 from world.scene import Page
 from world.tuning import load_physics, save_physics
@@ -35,19 +36,19 @@ def simulation_answers(known, unknown, mapper, kept, options):
     physics, correction = load_physics(kept), Correction()
     training.teach_correction(correction, physics, known, mapper)
     correction.fit_precisions()
-    simulated = predicting.simulate(unknown, physics, mapper, options.rollouts, options.seed)
+    simulated = predict.simulate(unknown, physics, mapper, options.rollouts, options.seed)
     return [
-        predicting.predict_by_simulation(*both, physics, correction)
+        predict.predict_by_simulation(*both, physics, correction)
         for both in zip(unknown, simulated, strict=True)
     ]
 
 
 def ber_answers(known, unknown, start):
     ensemble = copy.deepcopy(start)
-    for lesson in filter(None, map(training.lesson_of, known)):
-        ensemble.learn(lesson)
+    for observation in filter(None, map(training.observation_of, known)):
+        ensemble.learn(observation)
     ensemble.fit_precisions()
-    return [predicting.predict_by_ber(seen, ensemble) for seen in unknown]
+    return [predict.predict_by_ber(seen, ensemble) for seen in unknown]
 
 
 def report(name, answers, shared):
@@ -81,7 +82,7 @@ def main():
     )
     parser.add_argument("--start", type=Path, help="a folder kept by another run, to fit on from")
     parser.add_argument("--generations", type=int, default=40)
-    parser.add_argument("--rollouts", type=int, default=predicting.ROLLOUTS)
+    parser.add_argument("--rollouts", type=int, default=predict.ROLLOUTS)
     parser.add_argument("--seed", type=int, default=0, help="of the rollouts")
     parser.add_argument("--local-shots", type=int, default=0, help="for ber, before the real ones")
     options = parser.parse_args()

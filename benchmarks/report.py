@@ -13,12 +13,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.browser import find_browser, open_tab
 from client import events
 from client.agent import Attempt, Outcome
-from client.recording import Recorder
-from client.transcript import transcribe
+from client.events.recorder import Recorder
+from client.events.transcript import transcribe
 from fowlplay import BerAgent, qualify
-from lab.replaying import replay_picture
 from lab.report.page import report_page
 from lab.report.recorded import RecordedRound
+from lab.shots.replay import replay_picture
 from vision.pictures import find_pictures
 
 SHOTS, ATTEMPTS, LEVELS, OPENINGS = 250, 100, 8, 5

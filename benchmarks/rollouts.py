@@ -8,7 +8,7 @@ from time import perf_counter, process_time
 
 import numpy as np
 
-from lab.seen_shots import see_file
+from lab.shots.seen import see_file
 from lab.workers import Mapper
 from world.flight import Shot
 from world.forecast import WorldModel

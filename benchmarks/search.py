@@ -3,10 +3,10 @@
 import sys
 from time import process_time
 
-from planner.search.budget import Budget
-from planner.search.model import ForwardModel
-from planner.search.player import Player
-from planner.search.settings import Modules, Tuning
+from planner.mcts.budget import Budget
+from planner.mcts.model import ForwardModel
+from planner.mcts.player import Player
+from planner.mcts.settings import Modules, Tuning
 
 MOST_MICROSECONDS = 25
 MOVES = 2000

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.blocks import count_matches, labels_of
-from lab.fit_vision import TRAINING_FILMS
+from lab.train.vision.birds import TRAINING_FILMS
 from vision.glance import glance, is_still
 from vision.pictures import find_pictures, load_picture
 from vision.sight import see

@@ -12,7 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from arena.art import draw_play
-from lab.building import Site
+from lab.levels.site import Site
 from vision.glance import glance
 from vision.pictures import find_pictures, load_picture
 from vision.sight import see

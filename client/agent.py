@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
-from planner.targets import Candidate
-from planner.tree import Tree
+from planner.ber.targets import Candidate
+from planner.ber.tree import Tree
 from world.flight import Shot
 from world.scene import Bird, Point, Scene
 

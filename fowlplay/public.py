@@ -5,23 +5,23 @@ from client.agent import Agent, Attempt, Decision, Option, Outcome, Standing, Tu
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from client.agents.search.agent import SearchAgent
-from client.playing import play
 from client.result import LevelResult, Result
-from lab.qualifying import qualify
-from learner.bandits import Bandits
-from learner.correction import Estimate
-from learner.experience import Experience
-from learner.matches import Context, Match
-from learner.naive_sampling import Epsilons
-from learner.predictor import Predictor
-from planner.fitted_aim import FittedAim
-from planner.plain import plain_shot
-from planner.search.budget import Budget
-from planner.search.model import ForwardModel
-from planner.search.player import Player
-from planner.search.settings import Modules, Tuning
-from planner.targets import Candidate, Targets
-from planner.trajectory import Trajectories
+from client.round.play import play
+from lab.practice.qualify import qualify
+from learner.bandits.bandits import Bandits
+from learner.bandits.matches import Context, Match
+from learner.bandits.naive_sampling import Epsilons
+from learner.ber.correction import Estimate
+from learner.ber.predictor import Predictor
+from learner.store.experience import Experience
+from planner.aim.fitted import FittedAim
+from planner.aim.official import Trajectories
+from planner.aim.plain import plain_shot
+from planner.ber.targets import Candidate, Targets
+from planner.mcts.budget import Budget
+from planner.mcts.model import ForwardModel
+from planner.mcts.player import Player
+from planner.mcts.settings import Modules, Tuning
 from protocol.errors import BadReply, PeerGone, ProtocolError, ShortReply, TeamRefused, TimeUp
 from vision.pictures import load_picture
 from vision.sight import Sight, see

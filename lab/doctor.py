@@ -46,7 +46,7 @@ def examine(agent: str, record: Path | None, record_megabytes: float) -> Iterato
 
 
 def _install() -> tuple[bool, str]:
-    for module in ("client.playing", "client.agents.loading", "world.engine"):
+    for module in ("client.round.play", "client.agents.loading", "world.engine"):
         importlib.import_module(module)
 
     return True, f"fowlplay {metadata.version('fowlplay')} on Python {platform.python_version()}"
@@ -63,8 +63,8 @@ def _memory() -> tuple[bool, str]:
 
 
 def _stored_data() -> tuple[bool, str]:
-    from client.journal import check_journals
-    from learner.experience import Experience
+    from client.round.journal import check_journals
+    from learner.store.experience import Experience
 
     experience = Experience()
     experience.ensemble()
@@ -103,7 +103,7 @@ def _agent(name: str) -> tuple[bool, str]:
 
 def _physics() -> tuple[bool, str]:
     from arena.level_files import load_levels
-    from planner.plain import plain_shot
+    from planner.aim.plain import plain_shot
     from world.forecast import WorldModel
     from world.layout import Layout
 

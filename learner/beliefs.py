@@ -18,7 +18,7 @@ from world.scene import BUILDING_MATERIALS, Bird, Material, Scene
 from world.tuning import constants_of, with_constants
 
 _MATERIALS = (*BUILDING_MATERIALS, Material.PIG)
-_MOTION_DOUBT, _DAMAGE_DOUBT = 0.25, 0.12
+_MOTION_SPREAD, _DAMAGE_SPREAD = 0.25, 0.12
 """Fits on different real levels disagree about this much."""
 _MISREADING = np.array([0.7, 0.7, 0.7, 0.3, 1.0, 2.0])
 """The standard deviation that vision adds to each number of `effects`."""
@@ -27,14 +27,14 @@ _WILD = 2.5
 """Standard deviations. A greater surprise is a misreading or a chance collapse, and counts as this."""
 _FURTHEST = 3.0
 _CAUTION = 0.75
-"""The share of a lesson that is taken, since a shot that is repeated tells the same again."""
-_LEAST_DOUBT = 0.3
+"""The share of an observation that is taken, since a shot that is repeated tells the same again."""
+_LEAST_SPREAD = 0.3
 
 
 class _Trait(NamedTuple):
     powers: dict[str, int]
     """The constants that it scales up, or down."""
-    doubt: float
+    spread: float
     bird: Bird | None = None
     """The only one whose shots can tell of it."""
 
@@ -43,42 +43,42 @@ def _traits_of(bird: Bird) -> list[_Trait]:
     breed = f"breeds.{bird}"
     blows = [f"{breed}.damage.{material}" for material in Material]
     return [
-        _Trait(dict.fromkeys(blows, 1), _DAMAGE_DOUBT, bird),
-        _Trait({f"{breed}.substance.density": 1} | dict.fromkeys(blows, -1), _MOTION_DOUBT, bird),
-        *(_Trait({f"{breed}.follow_through.{it}": 1}, _MOTION_DOUBT, bird) for it in _MATERIALS),
+        _Trait(dict.fromkeys(blows, 1), _DAMAGE_SPREAD, bird),
+        _Trait({f"{breed}.substance.density": 1} | dict.fromkeys(blows, -1), _MOTION_SPREAD, bird),
+        *(_Trait({f"{breed}.follow_through.{it}": 1}, _MOTION_SPREAD, bird) for it in _MATERIALS),
     ]
 
 
 _TRAITS = [
     *(trait for bird in Bird for trait in _traits_of(bird)),
-    *(_Trait({f"substances.{it}.toughness": 1}, _DAMAGE_DOUBT) for it in _MATERIALS),
+    *(_Trait({f"substances.{it}.toughness": 1}, _DAMAGE_SPREAD) for it in _MATERIALS),
     *(
-        _Trait({f"substances.{it}.{name}": 1}, _MOTION_DOUBT)
+        _Trait({f"substances.{it}.{name}": 1}, _MOTION_SPREAD)
         for it in _MATERIALS
         for name in ("density", "defence", "friction")
     ),
-    _Trait({"body_blow": 1}, _DAMAGE_DOUBT),
+    _Trait({"body_blow": 1}, _DAMAGE_SPREAD),
     *(
-        _Trait({f"{blast}_blast.{name}": 1}, doubt, bird)
+        _Trait({f"{blast}_blast.{name}": 1}, spread, bird)
         for blast, bird in (("black", Bird.BLACK), ("egg", Bird.WHITE), ("tnt", None))
-        for name, doubt in (("push", _MOTION_DOUBT), ("damage", _DAMAGE_DOUBT))
+        for name, spread in (("push", _MOTION_SPREAD), ("damage", _DAMAGE_SPREAD))
     ),
 ]
 
 
 @dataclass(frozen=True, slots=True)
 class Beliefs:
-    """For each trait a normal distribution, in units of its first doubt."""
+    """For each trait a normal distribution, in units of its first standard deviation."""
 
     means: tuple[float, ...] = (0.0,) * len(_TRAITS)
-    doubts: tuple[float, ...] = (1.0,) * len(_TRAITS)
+    spreads: tuple[float, ...] = (1.0,) * len(_TRAITS)
 
     def guess(self, chance: Random) -> list[float]:
-        return list(map(chance.gauss, self.means, self.doubts))
+        return list(map(chance.gauss, self.means, self.spreads))
 
     def after(self, bird: Bird, guesses: Sequence[Sequence[float]], simulated: Floats, real: Floats) -> Self:
         """`simulated` has the `effects` of the shot under each guess."""
-        count, doubts = len(guesses), np.array(self.doubts)
+        count, spreads = len(guesses), np.array(self.spreads)
         draws, deviations = np.array(guesses) - np.mean(guesses, axis=0), simulated - simulated.mean(axis=0)
         scatter = deviations.T @ deviations / count + np.diag(_MISREADING**2)
         whitening = np.linalg.inv(np.linalg.cholesky(scatter))
@@ -87,10 +87,10 @@ class Beliefs:
         # Most links are chance, of about this size; only what stands out from it is believed.
         links *= (1 - 1.5 / count / (links**2 + 1e-12)).clip(0)
         links[[it.bird not in (None, bird) for it in _TRAITS]] = 0
-        means = (self.means + _CAUTION * doubts * (links @ surprise)).clip(-_FURTHEST, _FURTHEST)
+        means = (self.means + _CAUTION * spreads * (links @ surprise)).clip(-_FURTHEST, _FURTHEST)
         explained = (_CAUTION * (links**2).sum(axis=1)).clip(0, 0.5)
-        doubts = (doubts * np.sqrt(1 - explained)).clip(_LEAST_DOUBT)
-        return replace(self, means=tuple(means.tolist()), doubts=tuple(doubts.tolist()))
+        spreads = (spreads * np.sqrt(1 - explained)).clip(_LEAST_SPREAD)
+        return replace(self, means=tuple(means.tolist()), spreads=tuple(spreads.tolist()))
 
 
 def guessed_physics(physics: Physics, guesses: Sequence[Sequence[float]]) -> list[Physics]:
@@ -99,7 +99,7 @@ def guessed_physics(physics: Physics, guesses: Sequence[Sequence[float]]) -> lis
         changed: dict[str, float] = {}
         for trait, departure in zip(_TRAITS, guess, strict=True):
             for name, power in trait.powers.items():
-                changed[name] = changed.get(name, usual[name]) * math.exp(power * trait.doubt * departure)
+                changed[name] = changed.get(name, usual[name]) * math.exp(power * trait.spread * departure)
         guessed.append(with_constants(physics, changed))
     return guessed
 

@@ -61,7 +61,7 @@ class Connection:
                 await self._skip_rest_of_list(request, received, patience)
             self._time_is_up = received.startswith(TIME_UP) and not isinstance(request, m.Configure)
             reply = decode_reply(request, received, self._levels)
-        if isinstance(reply, m.Match):
+        if isinstance(reply, m.RoundInfo):
             self._levels = reply.levels
         return reply
 

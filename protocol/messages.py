@@ -27,7 +27,7 @@ class GameState(IntEnum):
     LOST = 7
 
 
-class Match(NamedTuple):
+class RoundInfo(NamedTuple):
     round: int
     minutes: int | None
     """None for no time limit."""
@@ -85,7 +85,7 @@ class Request(Generic[Reply]):
 
 
 @dataclass(frozen=True)
-class Configure(Request[Match]):
+class Configure(Request[RoundInfo]):
     team: int
 
 

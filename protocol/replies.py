@@ -72,7 +72,7 @@ def _decode(request: m.Request[Any], data: bytes | bytearray, levels: int) -> ob
             round_number, minutes, level_count = _MATCH.unpack(data)
             if not 1 <= level_count <= m.MAX_LEVELS:
                 raise BadReply(f"the server announced {level_count} levels")
-            return m.Match(round_number, minutes if minutes > 0 else None, level_count)
+            return m.RoundInfo(round_number, minutes if minutes > 0 else None, level_count)
         case m.Screenshot():
             width, height = _FRAME_HEAD.unpack_from(data)
             return m.Frame(width, height, bytes(memoryview(data)[_FRAME_HEAD.size :]))

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from arena.level_files import Level
 from fowlplay import cli
-from lab.building import Site
+from lab.levels.site import Site
 from world.scene import Bird, Material
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

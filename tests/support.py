@@ -4,7 +4,7 @@ import shutil
 import sysconfig
 
 from client.agent import Agent
-from planner.plain import plain_shot
+from planner.aim.plain import plain_shot
 
 PROGRAM = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
 WIN = 5200 + 2 * 10000

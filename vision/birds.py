@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.colour_classes import ClassMap
 from vision.sling import is_lossless, pivot_of, rough_scale
 from vision.spotter import BIRDS, chances_at, likely_spots, spread
-from vision.tints import Tints
 from world.camera import Picture, PixelBox
 from world.scene import Bird
 
@@ -48,12 +48,12 @@ def bird_on_sling(picture: Picture, sling: PixelBox) -> SeenBird | None:
     return seen if is_there else None
 
 
-def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> list[SeenBird]:
+def waiting_birds(picture: Picture, classes: ClassMap, sling: PixelBox, ground_y: float) -> list[SeenBird]:
     """In firing order, which is nearest first. They stand on the left of the sling, or else on its right."""
     scale, (x, y) = rough_scale(sling), pivot_of(sling)
     top, foot = max(int(y - 3 * scale), 0), sling.y + sling.height
     left = np.s_[top : int(ground_y), max(int(x - _FARTHEST_LEFT * scale), 0) : int(x)]
-    birds = [seen for seen in _birds_in(picture, tints, *left, scale) if _is_off_sling(seen, sling)]
+    birds = [seen for seen in _birds_in(picture, classes, *left, scale) if _is_off_sling(seen, sling)]
     if is_lossless(picture, sling):
         birds = [seen for seen in birds if _has_plumage(picture, seen)]
     if birds:
@@ -62,7 +62,7 @@ def waiting_birds(picture: Picture, tints: Tints, sling: PixelBox, ground_y: flo
     right = np.s_[
         top : int(min(ground_y, foot + _DEEPEST * scale)), int(x) : int(x + _FARTHEST_RIGHT * scale)
     ]
-    birds = _birds_in(picture, tints, *right, scale)
+    birds = _birds_in(picture, classes, *right, scale)
     birds = [seen for seen in birds if _is_off_sling(seen, sling) and _has_plumage(picture, seen)]
     birds.sort(key=lambda seen: seen.x)
     return _one_queue(birds, scale) if birds and birds[0].x - x < _FIRST_ON_RIGHT * scale else []
@@ -82,8 +82,10 @@ def _has_plumage(picture: Picture, seen: SeenBird) -> bool:
     )
 
 
-def _birds_in(picture: Picture, tints: Tints, rows: slice, columns: slice, scale: float) -> list[SeenBird]:
-    spots = likely_spots(tints[rows, columns])[:_MOST_SPOTS] + np.array((columns.start, rows.start))
+def _birds_in(
+    picture: Picture, classes: ClassMap, rows: slice, columns: slice, scale: float
+) -> list[SeenBird]:
+    spots = likely_spots(classes[rows, columns])[:_MOST_SPOTS] + np.array((columns.start, rows.start))
     spots = spots[chances_at(picture, spots, scale).max(axis=1) > 0.3]
     # A bird is seen from every pixel near its centre, and a look-alike from one or two.
     around = chances_at(picture, (spots[:, None] + _NEIGHBOURS).reshape(-1, 2), scale)

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from vision.birds import bird_on_sling, waiting_birds
+from vision.colour_classes import ClassMap, ColourClass, Mask, mask_of
 from vision.page import read_page
 from vision.pigs import Snout, find_snouts
 from vision.pop_up import find_close_button
 from vision.sling import rough_scale
-from vision.tints import Mask, Tint, Tints, mask_of
 from vision.view import Problem, View, view_of
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Picture, PixelBox
 from world.scene import Page
@@ -64,7 +64,7 @@ def glance(picture: Picture) -> Glance:
     if page is not Page.PLAYING:
         return Glance(page, score, close_button=find_close_button(picture) if page is Page.OTHER else None)
     view = view_of(picture)
-    snouts = find_snouts(view.tints, rough_scale(view.sling) if view.sling else _USUAL_SCALE)
+    snouts = find_snouts(view.classes, rough_scale(view.sling) if view.sling else _USUAL_SCALE)
     loaded = view.sling is not None and bird_on_sling(picture, view.sling) is not None
     button = find_close_button(picture) if view.problem else None
     snapshot = _Snapshot(picture.copy(), view, snouts)
@@ -126,7 +126,7 @@ def _things_moved(before: _Snapshot, after: _Snapshot, pan: int) -> bool:
     moved = _changes(np.roll(before.picture, pan, axis=1), after.picture, _has_crept(before, after))
     moved &= _level_area(after.view, 0) & _level_area(before.view, pan)
     if pan:  # the far landscape slides more slowly than the level
-        moved &= 1 - mask_of(np.roll(before.view.tints, pan, axis=1) & after.view.tints, Tint.SKY)
+        moved &= 1 - mask_of(np.roll(before.view.classes, pan, axis=1) & after.view.classes, ColourClass.SKY)
     for snout in after.snouts:
         cv2.circle(moved, (round(snout.x), round(snout.y)), round(1.3 * snout.length + 2), 0, cv2.FILLED)
     if sling := after.view.sling:
@@ -134,7 +134,8 @@ def _things_moved(before: _Snapshot, after: _Snapshot, pan: int) -> bool:
     if cv2.countNonZero(moved) < _FEWEST_MOVED_PIXELS:
         return False
     moved[
-        (np.roll(_floating_points(before.view.tints), pan, axis=1) | _floating_points(after.view.tints)) > 0
+        (np.roll(_floating_points(before.view.classes), pan, axis=1) | _floating_points(after.view.classes))
+        > 0
     ] = 0
     for x in _hopping_columns(before, after, pan):
         moved[:, max(x - 13, 0) : x + 14] = 0
@@ -143,7 +144,7 @@ def _things_moved(before: _Snapshot, after: _Snapshot, pan: int) -> bool:
 
 def _level_area(view: View, pan: int) -> Mask:
     """Where a picture shows the level above the ground, once it is moved to the right by `pan`."""
-    area = np.zeros(view.tints.shape, np.uint8)
+    area = np.zeros(view.classes.shape, np.uint8)
     area[: math.ceil(view.ground_y), max(0, -pan) : min(view.width, SCREEN_WIDTH - pan)] = 1
     area[_BUTTONS] = area[_SCORE_PANELS] = area[_MENU_ARROW] = area[_ZOOM_BUTTONS] = 0
     return np.roll(area, pan, axis=1)
@@ -177,17 +178,17 @@ def _excess(picture: Picture, other: Picture) -> cv2.typing.MatLike:
     )
 
 
-def _floating_points(tints: Tints) -> Mask:
+def _floating_points(classes: ClassMap) -> Mask:
     """Pixels that may belong to floating points: white or green figures, and their outlines."""
-    white = cv2.dilate(mask_of(tints, Tint.WHITE), np.ones((5, 5), np.uint8))
-    green = cv2.dilate(mask_of(tints, Tint.PIG), np.ones((7, 7), np.uint8))
+    white = cv2.dilate(mask_of(classes, ColourClass.WHITE), np.ones((5, 5), np.uint8))
+    green = cv2.dilate(mask_of(classes, ColourClass.PIG), np.ones((7, 7), np.uint8))
     return np.asarray(cv2.bitwise_or(white, green), dtype=np.uint8)
 
 
 def _hopping_columns(before: _Snapshot, after: _Snapshot, pan: int) -> list[int]:
     """Where birds wait in both pictures. They hop straight up, whereas a spent bird rolls along."""
     old, new = (
-        [seen.x for seen in waiting_birds(picture, view.tints, view.sling, view.ground_y)]
+        [seen.x for seen in waiting_birds(picture, view.classes, view.sling, view.ground_y)]
         if view.sling
         else []
         for picture, view, _ in (before, after)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.tints import Tint, Tints, mask_of
+from vision.colour_classes import ClassMap, ColourClass, mask_of
 from world.camera import GROUND_TILE, Picture
 
 _ZOOMS = (6.5, 32.0)
@@ -15,9 +15,9 @@ _FINE = 8
 """Samples of the autocorrelation to a pixel."""
 
 
-def find_ground(picture: Picture, tints: Tints) -> float | None:
+def find_ground(picture: Picture, classes: ClassMap) -> float | None:
     """The lower edge of the bright line that runs along the top of the ground."""
-    greens = (mask_of(tints[:, ::8], Tint.GRASS) * picture[:, ::8, 1]).mean(axis=1)
+    greens = (mask_of(classes[:, ::8], ColourClass.GRASS) * picture[:, ::8, 1]).mean(axis=1)
     row = int(greens.argmax())
     return row + 0.5 if greens[row] > 50 else None
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from vision.colour_classes import ColourClass, classify, mask_of
 from vision.digits import read_number
-from vision.tints import Tint, mask_of, tints_of
 from world.camera import Picture
 from world.scene import Page
 
@@ -22,7 +22,7 @@ def read_page(picture: Picture) -> tuple[Page, int | None]:
         return Page.PLAYING, read_number(picture[SCORE_WINDOWS[Page.PLAYING]])
     is_black = np.mean(picture[_END_PANEL].max(axis=2) < 20) > 0.45
     if is_black and 30 < np.median(picture[_BESIDE_END_PANEL]) < 130:
-        if mask_of(tints_of(picture[_GLOATING_PIG]), Tint.PIG | Tint.SNOUT).mean() > 0.3:
+        if mask_of(classify(picture[_GLOATING_PIG]), ColourClass.PIG | ColourClass.SNOUT).mean() > 0.3:
             return Page.LOST, None
         score = read_number(picture[SCORE_WINDOWS[Page.WON]])
         # The heading comes a moment before the number.

@@ -34,13 +34,13 @@ def see(picture: Picture) -> Sight:
     page, score = read_page(picture)
     if page is not Page.PLAYING:
         return Sight(page, score)
-    tints, ground_y, sling, problem, width = view_of(picture)
+    classes, ground_y, sling, problem, width = view_of(picture)
     if problem or sling is None:
         return Sight(page, score, problem=problem)
-    picture, tints = np.ascontiguousarray(picture[:, :width]), tints[:, :width]
+    picture, classes = np.ascontiguousarray(picture[:, :width]), classes[:, :width]
     loaded = bird_on_sling(picture, sling)
-    birds = (*([loaded] if loaded else []), *waiting_birds(picture, tints, sling, ground_y))
-    pigs = find_pigs(tints, rough_scale(sling))
+    birds = (*([loaded] if loaded else []), *waiting_birds(picture, classes, sling, ground_y))
+    pigs = find_pigs(classes, rough_scale(sling))
     structure = read_structure(picture, sling, ground_y, [(pig.x, pig.y, pig.radius) for pig in pigs])
     camera = structure.camera
     bodies = []
@@ -55,4 +55,4 @@ def see(picture: Picture) -> Sight:
         structure.hills,
         loaded=loaded is not None,
     )
-    return Sight(page, score, make_stand(scene), find_trail(picture, tints, sling, ground_y), birds=birds)
+    return Sight(page, score, make_stand(scene), find_trail(picture, classes, sling, ground_y), birds=birds)

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from vision.colour_classes import ClassMap, ColourClass, Mask, classify, mask_of
 from vision.ground import has_turf, zoom_from_ground
-from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
@@ -30,9 +30,9 @@ _MBR_WOOD = (345, 418, 273, 281, 209, 346, 354, 282, 351)
 """The colours that the official detector fills the sling through, at three bits a channel."""
 
 
-def find_sling(picture: Picture, tints: Tints, ground_y: float) -> PixelBox | None:
+def find_sling(picture: Picture, classes: ClassMap, ground_y: float) -> PixelBox | None:
     """The box that the official client's MBR detector gives, also where that detector fails."""
-    wood = mask_of(tints[_SEARCHED], Tint.SLING)
+    wood = mask_of(classes[_SEARCHED], ColourClass.SLING)
     traced = _traced(picture, wood)
     if traced and is_lossless(picture, traced):
         return traced
@@ -124,7 +124,7 @@ def is_lossless(picture: Picture, sling: PixelBox) -> bool:
     fork = picture[
         sling.y + sling.height // 4 : sling.y + sling.height, max(sling.x, 0) : sling.x + sling.width + 1
     ]
-    return bool(_exact_wood(fork).sum() > 0.86 * mask_of(tints_of(fork), Tint.SLING).sum())
+    return bool(_exact_wood(fork).sum() > 0.86 * mask_of(classify(fork), ColourClass.SLING).sum())
 
 
 def _exact_wood(pixels: Picture) -> Mask:

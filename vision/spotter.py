@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.tints import Tint, Tints, mask_of
+from vision.colour_classes import ClassMap, ColourClass, mask_of
 from world.camera import Picture
 from world.scene import Bird
 
@@ -30,9 +30,9 @@ REACH = int(_OFFSETS[-1])
 _LARGEST_SCALE = 12.5
 
 
-def likely_spots(tints: Tints) -> Spots:
+def likely_spots(classes: ClassMap) -> Spots:
     """Every other pixel that has feathers around it."""
-    feathers = cv2.boxFilter(mask_of(tints, Tint.FEATHER), -1, (5, 5), normalize=False)
+    feathers = cv2.boxFilter(mask_of(classes, ColourClass.FEATHER), -1, (5, 5), normalize=False)
     return 2 * np.argwhere(feathers[::2, ::2] >= 7)[:, ::-1]
 
 

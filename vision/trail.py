@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.colour_classes import ClassMap, ColourClass, Mask, classify, mask_of
 from vision.sling import pivot_of, rough_scale
-from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import SCREEN_WIDTH, Floats, Picture, PixelBox
 from world.scene import SLING_SIZE, Point
 
@@ -24,11 +24,11 @@ _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
-def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float) -> tuple[Point, ...]:
+def find_trail(picture: Picture, classes: ClassMap, sling: PixelBox, ground_y: float) -> tuple[Point, ...]:
     """Pixel centres from left to right. They lie on one parabola, and end at a tap's puff or a long gap."""
     pivot, size = np.array(pivot_of(sling)), rough_scale(sling) * SLING_SIZE
     left, bottom = sling.x + sling.width + 4, int(ground_y) - 12
-    things = _things(tints[:bottom, left:])
+    things = _things(classes[:bottom, left:])
     red = np.ascontiguousarray(picture[:bottom, left:, 0])
     dots = _dots(red, things)
     pivot[0] -= left
@@ -51,7 +51,7 @@ def find_trail(picture: Picture, tints: Tints, sling: PixelBox, ground_y: float)
 
 def specks_in_open_sky(before: Picture, after: Picture) -> tuple[Floats, NDArray[np.bool_]]:
     """All that may be dots in the second picture, on any arc, and where both pictures show sky."""
-    things = _things(tints_of(before)) | _things(tints_of(after))
+    things = _things(classify(before)) | _things(classify(after))
     return _dots(np.ascontiguousarray(after[..., 0]), things), things == 0
 
 
@@ -70,8 +70,8 @@ def cloud_along(picture: Picture, is_open: NDArray[np.bool_], path: Floats) -> i
     return int(smoke.argmax()) if smoke.max() > _FAINTEST_CLOUD else None
 
 
-def _things(tints: Tints) -> Mask:
-    solid = 1 - mask_of(tints, Tint.SKY | Tint.TRAIL)
+def _things(classes: ClassMap) -> Mask:
+    solid = 1 - mask_of(classes, ColourClass.SKY | ColourClass.TRAIL)
     return (cv2.boxFilter(solid, -1, (7, 7), normalize=False) > 4).view(np.uint8)
 
 

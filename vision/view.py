@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.colour_classes import ClassMap, ColourClass, Mask, classify, mask_of
 from vision.ground import find_ground
 from vision.sling import find_sling, rough_scale
-from vision.tints import Mask, Tint, Tints, mask_of, tints_of
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Picture, PixelBox
 
 _LARGEST_SCALE = 28.0
@@ -34,7 +34,7 @@ class Problem(StrEnum):
 
 
 class View(NamedTuple):
-    tints: Tints
+    classes: ClassMap
     """Of the whole screen. What the side menu hides has none."""
     ground_y: float
     sling: PixelBox | None
@@ -46,21 +46,21 @@ class View(NamedTuple):
     def is_cut_off(self) -> bool:
         """Whether bodies run off the right or the top of the screen, or under the side menu."""
         grass = int(self.ground_y - _GRASS_HEIGHT * rough_scale(self.sling)) if self.sling else 0
-        right = self.tints[: int(self.ground_y) - 1, self.width - _EDGE_PIXELS - 1 : self.width - 1]
-        is_body = mask_of(right, Tint.BODY)
-        is_body[grass:] &= 1 - mask_of(right[grass:], Tint.GRASS)
-        top = mask_of(self.tints[1 : 1 + _EDGE_PIXELS, 200:_MENU_LEFT], Tint.BODY)
+        right = self.classes[: int(self.ground_y) - 1, self.width - _EDGE_PIXELS - 1 : self.width - 1]
+        is_body = mask_of(right, ColourClass.BODY)
+        is_body[grass:] &= 1 - mask_of(right[grass:], ColourClass.GRASS)
+        top = mask_of(self.classes[1 : 1 + _EDGE_PIXELS, 200:_MENU_LEFT], ColourClass.BODY)
         return bool(is_body.all(axis=1).sum() + top.all(axis=0).sum() >= _EDGE_PIXELS)
 
 
 def view_of(picture: Picture) -> View:
-    tints = tints_of(picture)
+    classes = classify(picture)
     width = _MENU_LEFT if _is_menu_open(picture) else SCREEN_WIDTH
-    tints[:, width:] = 0
-    shown = picture[:, :width], tints[:, :width]
+    classes[:, width:] = 0
+    shown = picture[:, :width], classes[:, :width]
     ground_y = find_ground(*shown)
     sling = find_sling(*shown, ground_y or GROUND_ROW)
-    return View(tints, ground_y or GROUND_ROW, sling, _problem(*shown, ground_y, sling), width)
+    return View(classes, ground_y or GROUND_ROW, sling, _problem(*shown, ground_y, sling), width)
 
 
 def _is_menu_open(picture: Picture) -> bool:
@@ -70,13 +70,13 @@ def _is_menu_open(picture: Picture) -> bool:
 
 
 def _problem(
-    picture: Picture, tints: Tints, ground_y: float | None, sling: PixelBox | None
+    picture: Picture, classes: ClassMap, ground_y: float | None, sling: PixelBox | None
 ) -> Problem | None:
     if _is_dimmed(picture):
         return Problem.POP_UP if np.mean(picture[_MIDDLE].max(axis=2) > 150) > 0.5 else Problem.COVERED
     if ground_y is None:
         return Problem.NO_GROUND
-    if _is_covered(picture, tints, ground_y):
+    if _is_covered(picture, classes, ground_y):
         return Problem.COVERED
     if sling is None:
         return Problem.NO_SLING
@@ -88,7 +88,7 @@ def _is_dimmed(picture: Picture) -> bool:
     return bool(np.mean((blue > 40) & (blue < 140) & (green > 40) & (blue >= red)) > 0.6)
 
 
-def _is_covered(picture: Picture, tints: Tints, ground_y: float) -> bool:
+def _is_covered(picture: Picture, classes: ClassMap, ground_y: float) -> bool:
     """By a large patch in a colour that the game lacks, or in one colour that is not sky or earth."""
     grid = np.s_[90 : max(int(ground_y), 91) : _COVER_STEP, ::_COVER_STEP]
     colours = np.ascontiguousarray(picture[grid])
@@ -97,9 +97,9 @@ def _is_covered(picture: Picture, tints: Tints, ground_y: float) -> bool:
         np.asarray(cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))).max(axis=2) < 4
     )
     is_earth = (red < 100) & (red > green) & (green > blue)
-    is_sky = (tints[grid] & Tint.SKY > 0) & (blue > red)
+    is_sky = (classes[grid] & ColourClass.SKY > 0) & (blue > red)
     is_flat &= ~is_earth & ~is_sky
-    foreign = mask_of(tints[grid], Tint.FOREIGN)
+    foreign = mask_of(classes[grid], ColourClass.FOREIGN)
     if not _has_large_patch(foreign | is_flat):
         return False
     # The grid steps over the thin seams of a wall of plain blocks, so every pixel gets a look.

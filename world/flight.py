@@ -51,10 +51,10 @@ class Motion(NamedTuple):
     velocity: complex
 
 
-def nudged(flight: Flight, doubts: Mapping[str, float], steps: Floats) -> Flight:
-    """With each named constant moved by so many times its doubt."""
-    moves = zip(doubts.items(), steps.tolist(), strict=True)
-    return replace(flight, **{name: getattr(flight, name) + doubt * step for (name, doubt), step in moves})
+def nudged(flight: Flight, spreads: Mapping[str, float], steps: Floats) -> Flight:
+    """With each named constant moved by so many times its standard deviation."""
+    moves = zip(spreads.items(), steps.tolist(), strict=True)
+    return replace(flight, **{name: getattr(flight, name) + spread * step for (name, spread), step in moves})
 
 
 def leave_sling(pivot: Point, shot: Shot, flight: Flight) -> Motion:

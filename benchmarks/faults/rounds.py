@@ -4,11 +4,11 @@ import contextlib
 from collections import Counter
 from dataclasses import dataclass
 
-from arena.match import Rules
+from arena.round_state import Rules
 from arena.server import Arena
 from benchmarks.faults.proxy import Proxy, company
 from client import events
-from client.playing import play
+from client.round.play import play
 from protocol.clock import SkippingClock
 
 _TEAM = 1

@@ -9,11 +9,11 @@ from typing import Any
 
 from benchmarks.gvgai.matches import GAMES, LEVELS, Fixture, play
 from lab.workers import Mapper
-from learner.bandits import Bandits
-from learner.experience import Experience
-from learner.matches import Context, Match, Settings
-from learner.naive_sampling import Epsilons
-from planner.search.settings import Modules
+from learner.bandits.bandits import Bandits
+from learner.bandits.matches import Context, Match, Settings
+from learner.bandits.naive_sampling import Epsilons
+from learner.store.experience import Experience
+from planner.mcts.settings import Modules
 
 CHOICES: Mapping[str, Sequence[Any]] = {
     "heuristic": ("off", "on"),

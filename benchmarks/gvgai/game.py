@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from planner.search.model import ForwardModel
+from planner.mcts.model import ForwardModel
 from world.errors import InputError
 
 UP, DOWN, LEFT, RIGHT, NOTHING, FIRE = range(6)

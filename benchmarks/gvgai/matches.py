@@ -10,10 +10,10 @@ from benchmarks.gvgai.crossfire import Crossfire
 from benchmarks.gvgai.game import OUTCOME, SCORE, WON, Game
 from benchmarks.gvgai.jaws import Jaws
 from benchmarks.gvgai.values import Heuristic, plain_value
-from learner.matches import Context, Match, Settings
-from planner.search.budget import Budget
-from planner.search.player import Player
-from planner.search.settings import Modules
+from learner.bandits.matches import Context, Match, Settings
+from planner.mcts.budget import Budget
+from planner.mcts.player import Player
+from planner.mcts.settings import Modules
 from world.errors import InputError
 
 GAMES: dict[str, type[Game]] = {"camelRace": CamelRace, "crossfire": Crossfire, "jaws": Jaws}

@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 
 from benchmarks.gvgai.experiment import Results
 from benchmarks.gvgai.matches import GAMES, LEVELS
-from learner.matches import Match
+from learner.bandits.matches import Match
 
 WINDOW = 10
 """Matches, as in the thesis's curves."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from client.agent import Agent, Decision, Option, Outcome, Turn
 from client.agents.calibration import NewAim, calibrated_aim
-from learner.ensemble import Ensemble, Lesson
-from learner.experience import Experience
-from planner.plain import plain_shot
-from planner.targets import Candidate, Targets
-from planner.trajectory import Trajectories
+from learner.ber.ensemble import Ensemble, Observation
+from learner.store.experience import Experience
+from planner.aim.official import Trajectories
+from planner.aim.plain import plain_shot
+from planner.ber.targets import Candidate, Targets
 from world.flight import Shot
 
 _SAME_ANGLE = math.radians(0.5)
@@ -50,12 +50,12 @@ class BerAgent(Agent):
     def learn(self, outcome: Outcome) -> None:
         chosen, bird = outcome.decision.chosen, outcome.before.bird
         if chosen and chosen.candidate and bird and outcome.points is not None:
-            lesson = Lesson(
+            observation = Observation(
                 bird, chosen.candidate.kind, chosen.candidate.features, outcome.points, outcome.id
             )
-            self.ensemble.learn(lesson)
+            self.ensemble.learn(observation)
             if self._experience:
-                self._experience.remember(lesson)
+                self._experience.remember(observation)
 
 
 def _tried_from_here(turn: Turn) -> Iterator[Shot]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from client.agent import Turn
-from planner.aiming import Aiming
+from planner.aim.aiming import Aiming
 from world.scene import Scene
 
 NewAim = Callable[[Scene], Aiming]

@@ -15,9 +15,9 @@ from client.agents.ber import BerAgent
 from client.agents.calibration import NewAim
 from client.agents.naive import NaiveAgent
 from client.agents.search.agent import SearchAgent
-from learner.experience import Experience
-from planner.fitted_aim import FittedAim
-from planner.trajectory import Trajectories
+from learner.store.experience import Experience
+from planner.aim.fitted import FittedAim
+from planner.aim.official import Trajectories
 from world.errors import InputError
 
 _OUR_PACKAGES = ("arena", "client", "lab", "learner", "planner", "protocol", "vision", "world")

@@ -5,9 +5,9 @@ import random
 
 from client.agent import Agent, Turn
 from client.agents.calibration import NewAim, calibrated_aim
-from planner.plain import plain_shot
-from planner.taps import tapped_shot
-from planner.trajectory import Trajectories
+from planner.aim.official import Trajectories
+from planner.aim.plain import plain_shot
+from planner.ber.taps import tapped_shot
 from world.flight import Shot
 from world.scene import Bird
 

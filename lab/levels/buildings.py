@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lab.building import Site
+from lab.levels.site import Site
 from world.catalogue import FORMS
 from world.scene import Material
 

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 
 from arena.level_files import Deception
-from lab.building import Site
 from lab.levels.buildings import HOMES, pagoda, terrace
 from lab.levels.plain import Style, build, materials_for, place, populate, width_of
+from lab.levels.site import Site
 from world.scene import Bird, Material, Scene
 
 _GENTLE_BIRDS = (Bird.RED, Bird.RED, Bird.YELLOW, Bird.BLUE)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lab.building import view
+from lab.levels.site import view
 from world.camera import GROUND_ROW
 from world.errors import InputError
 from world.geometry import outline

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lab.building import Site
 from lab.levels.buildings import HOMES, OUTWORKS, Building, Design, Nook
+from lab.levels.site import Site
 from world.catalogue import FORMS
 from world.scene import BUILDING_MATERIALS, Bird, Material, Scene
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 from lxml import etree
 
-from lab.building import view
 from lab.levels.framing import framed
+from lab.levels.site import view
 from vision.structure import make_stand
 from world.catalogue import FORMS
 from world.errors import InputError

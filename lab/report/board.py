@@ -5,7 +5,7 @@ import json
 import secrets
 from dataclasses import dataclass
 
-from client.broker import EVENTS, LONGEST_NAME, LOST, OFFLINE, ONLINE, SCORES, STATUS
+from client.events.broker import EVENTS, LONGEST_NAME, LOST, OFFLINE, ONLINE, SCORES, STATUS
 from lab.report import facts
 from lab.report.story import Part, Story, as_json
 from world.errors import InputError

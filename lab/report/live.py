@@ -8,7 +8,7 @@ from collections.abc import Callable
 import aiomqtt
 from tornado import httpserver, netutil, web
 
-from client.broker import Broker, Line
+from client.events.broker import Broker, Line
 from lab.report.board import Board
 from lab.report.page import live_page
 from lab.report.story import as_json

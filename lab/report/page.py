@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from string import Template
 
-from client.transcript import small_picture
+from client.events.transcript import small_picture
 from lab.report.recorded import RecordedRound
 from lab.report.story import Part, as_json
 

@@ -3,9 +3,9 @@
 import contextlib
 from pathlib import Path, PureWindowsPath
 
-from lab.recorded_shots import read_events, recordings_in
 from lab.report.facts import event_of
 from lab.report.story import Part, Story
+from lab.shots.recorded import read_events, recordings_in
 from vision.pictures import load_picture
 from world.camera import Picture
 from world.errors import InputError

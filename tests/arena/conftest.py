@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from client.aiming import drag_for
-from planner.plain import plain_shot
+from client.round.drag import drag_for
+from planner.aim.plain import plain_shot
 from protocol.clock import Clock
 
 

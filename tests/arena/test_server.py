@@ -8,11 +8,11 @@ import pytest
 
 from arena import camera
 from arena.faults import Fault, TimedFault
-from arena.match import Rules
+from arena.round_state import Rules
 from arena.server import Arena
 from arena.window import DISPLACED
-from client.aiming import drag_for
-from planner.plain import plain_shot
+from client.round.drag import drag_for
+from planner.aim.plain import plain_shot
 from protocol import messages as m
 from protocol.connection import Connection
 from protocol.errors import TimeUp

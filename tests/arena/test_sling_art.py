@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from arena.art import draw_play
+from vision.colour_classes import classify
 from vision.sling import find_sling
-from vision.tints import tints_of
 from world.camera import GROUND_ROW, Camera, PixelBox
 from world.catalogue import FORMS
 from world.scene import Bird, Material, Scene
@@ -51,7 +51,7 @@ def as_bambirds_sees(picture):
 def test_bambirds_and_our_vision_find_the_sling_under_each_bird(scale, footing):
     for bird in Bird:
         picture, sling = drawn(scale, footing, bird)
-        assert find_sling(picture, tints_of(picture), GROUND_ROW) == sling
+        assert find_sling(picture, classify(picture), GROUND_ROW) == sling
         seen = as_bambirds_sees(picture)
         assert seen.width + seen.height == pytest.approx(sling.width + sling.height, rel=0.06)
         assert seen.x + seen.width / 2 == pytest.approx(sling.x + sling.width / 2, abs=1)

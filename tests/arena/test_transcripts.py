@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from arena import game
-from arena.match import Rules
+from arena.round_state import Rules
 from arena.server import Arena
 from protocol import messages as m
 from protocol.requests import encode_request

@@ -6,8 +6,8 @@ from benchmarks.gvgai import experiment
 from benchmarks.gvgai.__main__ import main
 from benchmarks.gvgai.matches import GAMES, Fixture, play
 from lab.workers import Mapper
-from learner.experience import Experience
-from learner.matches import Context, Match
+from learner.bandits.matches import Context, Match
+from learner.store.experience import Experience
 
 # The swimmer cannot leave its row and is soon bitten, which keeps the matches short.
 LAYOUTS = {"camelRace": "wwwwww\nwA..gw\nwwwwww", "crossfire": "wwwww\nwAtgw\nwwwww", "jaws": "A3"}

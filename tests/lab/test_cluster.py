@@ -9,19 +9,19 @@ import pytest
 from distributed import LocalCluster
 
 from arena.art import draw_play
-from client.aiming import drag_for
-from fowlplay.commands.tournaments import tournament
-from lab import ber_practice, training
+from client.round.drag import drag_for
+from fowlplay.cli.commands.tournament import tournament
 from lab import cluster as clusters
 from lab.cluster import Cluster
-from lab.fitting import collisions
-from lab.recorded_shots import RecordedShot
-from lab.seen_shots import see_file
-from lab.tournament.formats import Plan
-from lab.training import train_locally, train_on_recorded
+from lab.compare.formats import Plan
+from lab.shots.recorded import RecordedShot
+from lab.shots.seen import see_file
+from lab.train import self_play, training
+from lab.train.physics import collisions
+from lab.train.training import train_locally, train_on_recorded
 from lab.workers import Mapper
-from learner.ensemble import Ensemble
-from planner.plain import plain_shot
+from learner.ber.ensemble import Ensemble
+from planner.aim.plain import plain_shot
 from tests.support import WIN
 from vision.pictures import save_picture
 from world.constants import Physics
@@ -76,7 +76,7 @@ def check_training(dask, scene, monkeypatch):
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
-    monkeypatch.setattr(ber_practice, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
+    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
     monkeypatch.setattr(training, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 

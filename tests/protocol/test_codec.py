@@ -105,9 +105,9 @@ def test_every_recorded_reply_is_measured_read_and_written_as_it_came(exchanges)
 @pytest.mark.parametrize(
     ("name", "request_", "reply"),
     [
-        ("basics/configure", m.Configure(424242), m.Match(1, None, 21)),
-        ("shots/configure", m.Configure(424242), m.Match(3, 30, 8)),
-        ("main_menu_and_real_won_page/configure", m.Configure(424242), m.Match(1, None, 4)),
+        ("basics/configure", m.Configure(424242), m.RoundInfo(1, None, 21)),
+        ("shots/configure", m.Configure(424242), m.RoundInfo(3, 30, 8)),
+        ("main_menu_and_real_won_page/configure", m.Configure(424242), m.RoundInfo(1, None, 4)),
         ("basics/state_playing", m.State(), m.GameState.PLAYING),
         ("basics/current_level", m.CurrentLevel(), 5),
         ("basics/load_level_5_from_playing", m.LoadLevel(5), True),

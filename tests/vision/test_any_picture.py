@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from arena.art import draw_play, palette
 from arena.level_files import load_levels
-from client.aiming import drag_for
-from planner.plain import plain_shot
+from client.round.drag import drag_for
+from planner.aim.plain import plain_shot
 from vision.glance import glance, is_still
 from vision.sight import see
 

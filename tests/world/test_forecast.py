@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.building import Site
-from lab.random_scenes import random_scene
-from planner.fitted_aim import FittedAim
+from lab.levels.random_scenes import random_scene
+from lab.levels.site import Site
+from planner.aim.fitted import FittedAim
 from world.constants import Physics
 from world.engine import STEP
 from world.errors import InputError

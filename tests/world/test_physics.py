@@ -9,9 +9,9 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.building import Site
-from lab.random_scenes import random_scene
-from lab.recorded_shots import read_shots
+from lab.levels.random_scenes import random_scene
+from lab.levels.site import Site
+from lab.shots.recorded import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS
 from world.constants import Physics

@@ -32,7 +32,7 @@ _COMES_IN = np.array(
 )
 
 
-class Match(NamedTuple):
+class FormFit(NamedTuple):
     group: Indices
     kind: Kind
     form: Form
@@ -49,7 +49,7 @@ class Match(NamedTuple):
     damage: float
 
 
-def match(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Match]:
+def fit_forms(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[FormFit]:
     if not groups:
         return []
     found, votes = cores.measure(groups)
@@ -67,7 +67,7 @@ def match(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Match]:
     # A few pixels say little of a square's angle, so the network's opinion is added.
     opinion = (2 * votes[:, COSINE] - 1) - 1j * (2 * votes[:, SINE] - 1)
     found.harmonics[:, 2] -= opinion * found.size[:, 0] ** 2
-    matches = []
+    fits = []
     columns = kinds, nearest, misfits.min(axis=1), centres, found.harmonics, found.size, votes
     for group, kind, best, misfit, centre, harmonics, size, vote in zip(
         groups, *(column.tolist() for column in columns), strict=True
@@ -75,8 +75,8 @@ def match(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Match]:
         turn = _turn(_FORMS[best], harmonics, ideal.harmonics[best].tolist())
         centre -= complex(ideal.centre[best]) * cmath.rect(1, turn)
         traits = size[0], size[0] * size[2], vote[ROUND], vote[DAMAGE]
-        matches.append(Match(group, Kind(kind), _FORMS[best], misfit, centre, -turn, *traits))
-    return matches
+        fits.append(FormFit(group, Kind(kind), _FORMS[best], misfit, centre, -turn, *traits))
+    return fits
 
 
 def _turn(form: Form, found: list[complex], ideal: list[complex]) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 
 from vision.structure.cores import Cores
-from vision.structure.forms import WORST_MISFIT, Match, match
+from vision.structure.forms import WORST_MISFIT, FormFit, fit_forms
 from vision.structure.network import RIM, Indices, Kind
 from world.catalogue import FORMS
 
 _FORMLESS = (Kind.PROP, Kind.PLATFORM)
 _SMALLEST_AREA = 3.0
-_DOUBTFUL = 1.2
+_SUSPECT = 1.2
 """The misfit from which a core is looked at again."""
 _THRESHOLDS = (0.7, 0.85, 0.95)
 _SIDES = [FORMS[name].width for name in ("1x1", "1x2", "1x4", "1x8", "1x10")]
@@ -26,46 +26,46 @@ _WORTH_SPLITTING = 0.7
 _MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
 
 
-def first_matches(cores: Cores, zoom: float) -> list[Match]:
+def first_fits(cores: Cores, zoom: float) -> list[FormFit]:
     groups = cores.split(np.arange(len(cores.points)), 0.5, reach=1)
-    return [found for found in match(cores, groups, zoom) if found.area >= 1]
+    return [found for found in fit_forms(cores, groups, zoom) if found.area >= 1]
 
 
-def regroup(cores: Cores, matches: list[Match], zoom: float) -> list[Match]:
+def regroup(cores: Cores, fits: list[FormFit], zoom: float) -> list[FormFit]:
     """Splits and joins the cores that fit no form well, where that explains them better."""
-    doubtful = _most_doubtful(matches, _is_doubtful)
-    pieces = [found for number, found in enumerate(matches) if number not in doubtful]
-    pieces += [piece for number in doubtful for piece in _split(cores, matches[number], zoom, _MOST_CUTS)]
+    suspect = _most_suspect(fits, _is_suspect)
+    pieces = [found for number, found in enumerate(fits) if number not in suspect]
+    pieces += [piece for number in suspect for piece in _split(cores, fits[number], zoom, _MOST_CUTS)]
     for _ in range(_JOINS):
         pieces = _joined(cores, pieces, zoom)
     return pieces
 
 
-def _is_doubtful(found: Match) -> bool:
-    return found.misfit > _DOUBTFUL and found.kind not in _FORMLESS and found.area < _LARGEST_AREA
+def _is_suspect(found: FormFit) -> bool:
+    return found.misfit > _SUSPECT and found.kind not in _FORMLESS and found.area < _LARGEST_AREA
 
 
-def _may_be_a_piece(found: Match) -> bool:
+def _may_be_a_piece(found: FormFit) -> bool:
     """Cracks can pass for seams."""
-    return _is_doubtful(found) or (found.damage > _CRACKED and found.kind not in _FORMLESS)
+    return _is_suspect(found) or (found.damage > _CRACKED and found.kind not in _FORMLESS)
 
 
-def _most_doubtful(matches: list[Match], is_doubtful: Callable[[Match], bool]) -> list[int]:
-    numbers = (number for number, found in enumerate(matches) if is_doubtful(found))
-    return sorted(numbers, key=lambda number: -_cost([matches[number]]))[:_MOST_REPAIRS]
+def _most_suspect(fits: list[FormFit], is_suspect: Callable[[FormFit], bool]) -> list[int]:
+    numbers = (number for number, found in enumerate(fits) if is_suspect(found))
+    return sorted(numbers, key=lambda number: -_cost([fits[number]]))[:_MOST_REPAIRS]
 
 
-def _cost(matches: list[Match]) -> float:
+def _cost(fits: list[FormFit]) -> float:
     """How badly these bodies explain their pixels."""
     return sum(
         _COST_OF_A_BODY
         + found.area * (1 if found.kind in _FORMLESS else min(found.misfit, WORST_MISFIT) ** 2)
-        for found in matches
+        for found in fits
     )
 
 
-def _split(cores: Cores, whole: Match, zoom: float, depth: int) -> list[Match]:
-    if not depth or not _is_doubtful(whole):
+def _split(cores: Cores, whole: FormFit, zoom: float, depth: int) -> list[FormFit]:
+    if not depth or not _is_suspect(whole):
         return [whole]
     ways = [cores.split(whole.group, threshold, reach=3) for threshold in _THRESHOLDS]
     ways = [way for way in ways if len(way) > 1 and sum(map(len, way)) > 0.9 * len(whole.group)]
@@ -73,8 +73,8 @@ def _split(cores: Cores, whole: Match, zoom: float, depth: int) -> list[Match]:
         ways += _cuts(cores, whole.group, zoom)
     if not ways:
         return [whole]
-    matches = iter(match(cores, [group for way in ways for group in way], zoom))
-    parts = min(([next(matches) for _ in way] for way in ways), key=_cost)
+    fits = iter(fit_forms(cores, [group for way in ways for group in way], zoom))
+    parts = min(([next(fits) for _ in way] for way in ways), key=_cost)
     pieces = [piece for part in parts for piece in _split(cores, part, zoom, depth - 1)]
     cut_away = whole.area - sum(piece.area for piece in pieces)
     if _cost(pieces) + _COST_OF_CUTTING * cut_away > _WORTH_SPLITTING * _cost([whole]):
@@ -94,13 +94,13 @@ def _cuts(cores: Cores, group: Indices, zoom: float) -> list[list[Indices]]:
             end, rest = group[from_edge < side * zoom - RIM], group[from_edge > side * zoom + RIM]
             if min(len(end), len(rest)) > _SMALLEST_AREA:
                 ways.append([end, rest])
-    ends = match(cores, [end for end, _ in ways], zoom)
-    return [way for way, end in zip(ways, ends, strict=True) if end.misfit < _DOUBTFUL]
+    ends = fit_forms(cores, [end for end, _ in ways], zoom)
+    return [way for way, end in zip(ways, ends, strict=True) if end.misfit < _SUSPECT]
 
 
-def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
-    pairs = _neighbours(cores, pieces, _most_doubtful(pieces, _may_be_a_piece))
-    unions = match(
+def _joined(cores: Cores, pieces: list[FormFit], zoom: float) -> list[FormFit]:
+    pairs = _neighbours(cores, pieces, _most_suspect(pieces, _may_be_a_piece))
+    unions = fit_forms(
         cores, [np.concatenate([pieces[one].group, pieces[other].group]) for one, other in pairs], zoom
     )
     gains = [
@@ -118,12 +118,12 @@ def _joined(cores: Cores, pieces: list[Match], zoom: float) -> list[Match]:
     return joined + [piece for number, piece in enumerate(pieces) if number not in used]
 
 
-def _has_clear_seam(cores: Cores, one: Match, other: Match) -> bool:
+def _has_clear_seam(cores: Cores, one: FormFit, other: FormFit) -> bool:
     """Not even their faintest pixels touch."""
     return bool(np.abs(cores.points[one.group, None] - cores.points[other.group]).min() > 1)
 
 
-def _neighbours(cores: Cores, pieces: list[Match], chosen: list[int]) -> list[tuple[int, int]]:
+def _neighbours(cores: Cores, pieces: list[FormFit], chosen: list[int]) -> list[tuple[int, int]]:
     """Pairs of a chosen piece and another whose boxes are no more than a seam apart."""
     if not chosen:
         return []

@@ -1,7 +1,7 @@
 """A small convolutional network that marks the core of every block: all of it but a rim one pixel wide.
 
 Cores of touching blocks do not touch. The network works on cells of 2x2 pixels, and only on the cells that it
-is given, so its cost follows the area of the blocks. `lab.fit_structure` trains it.
+is given, so its cost follows the area of the blocks. `lab.train.vision.blocks` trains it.
 """
 
 from collections.abc import Iterator, Sequence

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.structure.cores import Cores
-from vision.structure.forms import Match
+from vision.structure.forms import FormFit
 from vision.structure.network import RIM
 from world.camera import Camera, Floats
 from world.scene import Body, Material, Outline, Shape
@@ -21,7 +21,7 @@ _MARGIN = 3
 _RIM = cv2.getStructuringElement(cv2.MORPH_RECT, (2 * round(RIM * _FINE) + 1,) * 2)
 
 
-def odd_body(cores: Cores, found: Match, camera: Camera) -> Body:
+def odd_body(cores: Cores, found: FormFit, camera: Camera) -> Body:
     """A ball if it is round, and otherwise a polygon."""
     material = Material[found.kind.name]
     mask, corner = _mask(cores, found)
@@ -43,7 +43,7 @@ def odd_body(cores: Cores, found: Match, camera: Camera) -> Body:
     return Body(material, Shape.POLYGON, x, y, width, height, corners=as_outline(edge - (x, y)))
 
 
-def platform(cores: Cores, found: Match, camera: Camera) -> Floats:
+def platform(cores: Cores, found: FormFit, camera: Camera) -> Floats:
     """An upright box in pixels."""
     mask, corner = _mask(cores, found)
     columns, rows = (np.flatnonzero(sums >= sums.max() / 2) for sums in (mask.sum(axis=0), mask.sum(axis=1)))
@@ -57,7 +57,7 @@ def as_outline(ring: Floats) -> Outline:
     return tuple((x, y) for x, y in ring.tolist())
 
 
-def _mask(cores: Cores, found: Match) -> tuple[np.ndarray, np.ndarray]:
+def _mask(cores: Cores, found: FormFit) -> tuple[np.ndarray, np.ndarray]:
     """The core's weights as a small picture, and the pixel of its top left corner."""
     points = cores.points[found.group]
     pixels = np.array([points.real, points.imag], int)

@@ -9,8 +9,8 @@ from vision.ground import has_turf, zoom_from_ground
 from vision.sling import pivot_of, rough_scale
 from vision.structure.colours import Colours, Mask
 from vision.structure.cores import Cores
-from vision.structure.forms import WORST_MISFIT, Match, match
-from vision.structure.grouping import first_matches, regroup
+from vision.structure.forms import WORST_MISFIT, FormFit, fit_forms
+from vision.structure.grouping import first_fits, regroup
 from vision.structure.hills import find_hills
 from vision.structure.network import Cells, Kind, forward, trained_layers
 from vision.structure.oddities import as_outline, odd_body, platform
@@ -28,7 +28,7 @@ _TURF = 1.0
 _CONTROLS = (PixelBox(0, 0, 200, 60), PixelBox(624, 12, 216, 80), PixelBox(8, 366, 40, 114))
 _SMALLEST_ODDITY = 0.35
 """Square metres of core. Less than that, and of no form, is a splinter or a speck."""
-_BEYOND_DOUBT = 1.4 * WORST_MISFIT
+_FORMLESS_MISFIT = 1.4 * WORST_MISFIT
 """Short of this misfit, a block that is partly hidden is likelier than a shape outside the catalogue."""
 _DAMAGE_STAGES = 4
 _SLIT = 2.5
@@ -52,20 +52,20 @@ def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Seq
     cores = Cores(cells, forward(trained_layers(), cells, cells.patches(above)))
 
     if zoom := zoom_from_ground(picture, ground_y):
-        matches = first_matches(cores, zoom)
+        fits = first_fits(cores, zoom)
     else:
-        matches = first_matches(cores, guess)
-        zoom = zoom_from_blocks(matches, guess)
-        matches = match(cores, [found.group for found in matches], zoom)
+        fits = first_fits(cores, guess)
+        zoom = zoom_from_blocks(fits, guess)
+        fits = fit_forms(cores, [found.group for found in fits], zoom)
     camera = Camera(zoom, int(sling.x + sling.width / 2), ground_y - _TURF * has_turf(picture, ground_y))
 
     bodies, hills = [], [it for it in find_hills(colours, zoom) if not _is_pouch(it, sling)]
-    for found in regroup(cores, matches, zoom):
+    for found in regroup(cores, fits, zoom):
         if _is_something_else(found, sling, pigs, zoom):
             continue
         if found.kind is Kind.PLATFORM:
             hills.append(platform(cores, found, camera))
-        elif found.misfit < _BEYOND_DOUBT:
+        elif found.misfit < _FORMLESS_MISFIT:
             bodies.append(_block(found, camera))
         else:
             bodies.append(odd_body(cores, found, camera))
@@ -83,7 +83,7 @@ def _is_pouch(ring: Floats, sling: PixelBox) -> bool:
     return bool((abs(ring - pivot_of(sling)) < sling.width).all())
 
 
-def _is_something_else(found: Match, sling: PixelBox, pigs: Sequence[Disc], zoom: float) -> bool:
+def _is_something_else(found: FormFit, sling: PixelBox, pigs: Sequence[Disc], zoom: float) -> bool:
     """A speck, or a piece of the sling, of a waiting bird or of a pig."""
     is_odd, is_small = found.misfit >= WORST_MISFIT, found.area < _SMALLEST_ODDITY * zoom**2
     x, y = found.centre.real - sling.x, found.centre.imag - sling.y
@@ -93,11 +93,11 @@ def _is_something_else(found: Match, sling: PixelBox, pigs: Sequence[Disc], zoom
         return True
     if found.form.shape is Shape.HOLLOW_RECTANGLE and not is_odd:
         return False
-    reach = 1.2 if found.misfit >= _BEYOND_DOUBT else 0.8
+    reach = 1.2 if found.misfit >= _FORMLESS_MISFIT else 0.8
     return any(abs(found.centre - complex(x, y)) < reach * radius for x, y, radius in pigs)
 
 
-def _block(found: Match, camera: Camera) -> Body:
+def _block(found: FormFit, camera: Camera) -> Body:
     x, y = camera.to_metres((found.centre.real, found.centre.imag)).tolist()
     return found.form.body(Material[found.kind.name], x, y, found.angle, _health(found.damage))
 

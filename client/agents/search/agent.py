@@ -12,18 +12,18 @@ from client.agent import Agent, Decision, Outcome, Standing, Turn, Wait
 from client.agents.ber import BerAgent
 from client.agents.search import history
 from client.agents.search.choice import Choice, choose
-from client.agents.search.crew import Crew, Job
-from client.agents.search.lessons import Lessons
 from client.agents.search.notes import Notes
+from client.agents.search.physics_filter import PhysicsFilter
 from client.agents.search.schedule import Schedule
 from client.agents.search.study import Study
-from learner.experience import Experience
-from learner.modules import context_of, module_bandits, shipped_matches
-from learner.outlook import shipped_outlook
-from planner.fitted_aim import FittedAim
-from planner.positions import Position
-from planner.search.settings import Modules
-from planner.targets import Targets
+from client.workers import Job, WorkerPool
+from learner.bandits.modules import context_of, module_bandits, shipped_matches
+from learner.store.experience import Experience
+from learner.value.model import shipped_value_model
+from planner.aim.fitted import FittedAim
+from planner.ber.targets import Targets
+from planner.mcts.settings import Modules
+from planner.shots.positions import Position
 from world.errors import InputError
 from world.flight import Shot
 from world.scene import Scene
@@ -46,13 +46,13 @@ _LEAST_CREDIT = 0.5
 _MOST_CORES = 16
 """One thread cannot keep more busy."""
 _GUESSES, _HASTY = 96, 2.0
-"""For each lesson; half as many with less thinking than that."""
+"""For each update of the physics; half as many with less thinking than that."""
 _FAIR_HOPE = 4000
 """A first win that is worth so much is never left for a level that has yet to be seen."""
 _MOST_DEBT = 10
-"""Lessons come before the limit on thinking, until they owe that of so many shots."""
+"""Updates of the physics come before the limit on thinking, until they owe that of so many shots."""
 _LUCK = 5.0
-"""A search seldom finds more than this many times what the outlook promised."""
+"""A search seldom finds more than this many times what the value model promised."""
 
 
 class _Thought(NamedTuple):
@@ -80,19 +80,19 @@ class SearchAgent(Agent):
         self._thinking, self._chance = thinking, Random(seed)
         self._credit = 0.0
         """Seconds that the shots so far were allowed and did not use, which waits may spend."""
-        self._lessons = Lessons(
+        self._physics_filter = PhysicsFilter(
             known.physics(), _GUESSES if thinking > _HASTY else _GUESSES // 2, self._chance
         )
         self._ber = BerAgent(known.ensemble(), experience, partial(FittedAim, flight=known.physics().flight))
         self._bandits = module_bandits([*shipped_matches(), *known.matches()])
-        self._crew = Crew(min(_MOST_CORES if cores is None else cores, loky.cpu_count()))
+        self._pool = WorkerPool(min(_MOST_CORES if cores is None else cores, loky.cpu_count()))
         self._levels: dict[int, Notes] = {}
         self._thought: _Thought | None = None
         self._fired: Choice | None = None
 
     @property
     def rollouts(self) -> int:
-        return self._crew.rollouts
+        return self._pool.rollouts
 
     def shoot(self, turn: Turn) -> Decision:
         self._fired = self._decide(turn, _LONGEST_THOUGHT) if turn.scene.pigs and turn.scene.birds else None
@@ -105,7 +105,9 @@ class SearchAgent(Agent):
         schedule = self._schedule(turn.standings, turn.round_seconds_left)
         if schedule.is_last_attempt or turn.shots[-1].points is None:
             return False
-        promise = self._notes(turn).stakes.gain(shipped_outlook().prospect(Position(turn.scene, turn.score)))
+        promise = self._notes(turn).improvement.gain(
+            shipped_value_model().estimate(Position(turn.scene, turn.score))
+        )
         if turn.best and not schedule.is_worth_going_on(_LUCK * promise.points):
             return True
         choice = self._decide(turn, _QUICK_THOUGHT)
@@ -123,11 +125,11 @@ class SearchAgent(Agent):
         if self._fired is None or self._fired.decision is not outcome.decision:
             self._fired = None
         else:
-            self._lessons.note(self._fired.study.question, outcome)
+            self._physics_filter.note(self._fired.study.question, outcome)
 
     def ponder(self, wait: Wait) -> None:
         if self._credit > -_MOST_DEBT * self._thinking:
-            self._think(partial(next, self._lessons.jobs(), None), wait.now, wait.is_over)
+            self._think(partial(next, self._physics_filter.jobs(), None), wait.now, wait.is_over)
         if self._credit > 0:
             end, work = wait.now() + self._credit, self._work_for(wait)
             self._think(lambda: next(work, None) if wait.now() < end else None, wait.now, wait.is_over)
@@ -142,14 +144,14 @@ class SearchAgent(Agent):
             end = wait.now() + _SHARE_AHEAD * self._credit
             for _ in range(_PLANS_AHEAD):
                 if wait.now() < end and self._credit > _LEAST_CREDIT:
-                    yield self._fired.study.plan_after(self._fired.runner)
+                    yield self._fired.study.plan_after(self._fired.arm)
         studies, rates = self._openings(wait.standings), self._schedule(wait.standings, math.inf).rates
         while unfinished := [level for level, it in studies.items() if it.rollouts < _ENOUGH_FOR_AN_OPENING]:
             neediest = max(unfinished, key=lambda it: (1 + rates[it]) / (1 + studies[it].rollouts))
             yield studies[wait.loading if wait.loading in unfinished else neediest].next_job()
 
     def _decide(self, turn: Turn, longest: float) -> Choice | None:
-        """The higher the stakes, the longer it thinks. `shoot` goes on from where `gives_up` stopped."""
+        """The more there is to gain, the longer it thinks. `shoot` goes on from where `gives_up` stopped."""
         notes, now = self._notes(turn), turn.now
         stop = now() + min(longest + _LAST_JOBS, turn.seconds_left - _MARGIN)
         if self._thought is None or self._thought.scene is not turn.scene:
@@ -174,14 +176,14 @@ class SearchAgent(Agent):
         notes = self._levels.get(turn.level)
         if notes is None or not (turn.shots or history.is_alike(notes.opening, turn.scene)):
             opening = turn.shots[0].before if turn.shots else turn.scene
-            notes = Notes(opening, self.modules_for(opening), self._lessons, self._chance)
+            notes = Notes(opening, self.modules_for(opening), self._physics_filter, self._chance)
             self._levels[turn.level] = notes
         notes.catch_up(turn.attempts, turn.best)
         return notes
 
     def _study(self, turn: Turn, notes: Notes, targets: Targets) -> Study:
         if turn.shots:
-            planned = self._fired.study.follow_ups(self._fired.runner)[:_PLANNED_HINTS] if self._fired else []
+            planned = self._fired.study.follow_ups(self._fired.arm)[:_PLANNED_HINTS] if self._fired else []
             return notes.study(turn.scene, turn.score, [*planned, *self._tree_hints(turn, targets)])
         if notes.opening_study is None:
             notes.opening_study = notes.study(turn.scene, 0, self._tree_hints(turn, targets))
@@ -212,5 +214,5 @@ class SearchAgent(Agent):
         self, next_job: Callable[[], Job | None], now: Callable[[], float], is_over: Callable[[], bool]
     ) -> None:
         start = now()
-        self._crew.work(next_job, is_over)
+        self._pool.work(next_job, is_over)
         self._credit -= now() - start

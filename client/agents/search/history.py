@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from client.agent import Attempt, Outcome
+from client.agents.search.bandit import Precedent
 from client.agents.search.jobs import Question
-from client.agents.search.race import Precedent
-from client.ledger import have_same_pigs
-from learner.outlook import Prospect, shipped_outlook
-from learner.stakes import Sequel, Stakes, learnt_stakes
-from planner.positions import Position
+from client.round.scoreboard import have_same_pigs
+from learner.value.improvement import Continuation, ExpectedImprovement, learnt_improvement
+from learner.value.model import ValueEstimate, shipped_value_model
+from planner.shots.positions import Position
 from world.constants import POINTS_PER_PIG
 from world.flight import Shot
 from world.scene import Scene
@@ -26,14 +26,14 @@ def is_alike(one: Scene, other: Scene) -> bool:
     )
 
 
-def stakes_after(attempts: Sequence[Attempt], best: int) -> Stakes:
-    sequels = [
-        Sequel(prospect, len(attempt.shots) - number, attempt.won, wreckage_of(outcome))
+def improvement_after(attempts: Sequence[Attempt], best: int) -> ExpectedImprovement:
+    continuations = [
+        Continuation(estimate, len(attempt.shots) - number, attempt.won, wreckage_of(outcome))
         for attempt in attempts
         for number, outcome in enumerate(attempt.shots)
-        if (prospect := shipped_outlook().prospect(Position(outcome.before))).odds
+        if (estimate := shipped_value_model().estimate(Position(outcome.before))).odds
     ]
-    return learnt_stakes(best, sequels)
+    return learnt_improvement(best, continuations)
 
 
 def wreckage_of(outcome: Outcome) -> int | None:
@@ -45,14 +45,14 @@ def wreckage_of(outcome: Outcome) -> int | None:
 
 def precedents(question: Question, attempts: Sequence[Attempt]) -> list[Precedent]:
     """Each is worth mostly what the position that it left would be worth now, and partly how that ended."""
-    found, gain = [], question.stakes.gain
+    found, gain = [], question.improvement.gain
     for attempt, number in _shots_from(question.scene, attempts):
         outcome = attempt.shots[number]
         is_last, before = outcome is attempt.shots[-1], sum(it.points or 0 for it in attempt.shots[:number])
         final_score = question.points + attempt.score - before
-        worth = gain(Prospect(final_score, pigs=0, birds=0)).points if attempt.won else 0
+        worth = gain(ValueEstimate(final_score, pigs=0, birds=0)).points if attempt.won else 0
         if outcome.after and outcome.after.pigs and outcome.points is not None:
-            left = shipped_outlook().prospect(Position(outcome.after, question.points + outcome.points))
+            left = shipped_value_model().estimate(Position(outcome.after, question.points + outcome.points))
             worth = _ENDING * worth + (1 - _ENDING) * gain(left).points
         if attempt.score or not attempt.won:
             found.append(Precedent(outcome.shot, worth, attempt.won, is_last and not attempt.won))

@@ -8,12 +8,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from learner.beliefs import Beliefs, effects, guessed_physics
-from learner.outlook import Prospect, shipped_outlook
-from learner.stakes import Stakes
-from planner.positions import Position, ShotModel
-from planner.search.budget import Budget
-from planner.search.player import Player
-from planner.search.settings import Modules, Tuning
+from learner.value.improvement import ExpectedImprovement
+from learner.value.model import ValueEstimate, shipped_value_model
+from planner.mcts.budget import Budget
+from planner.mcts.player import Player
+from planner.mcts.settings import Modules, Tuning
+from planner.shots.positions import Position, ShotModel
 from world.camera import Floats
 from world.constants import Physics
 from world.flight import Shot
@@ -37,13 +37,13 @@ class Question:
 
     scene: Scene
     points: int
-    stakes: Stakes
+    improvement: ExpectedImprovement
     constants: Constants
     beliefs: Beliefs
     modules: Modules | None
 
     def worth(self, position: Position, sees_shelter: bool = True) -> float:
-        return self.stakes.gain(shipped_outlook().prospect(position, sees_shelter)).points
+        return self.improvement.gain(shipped_value_model().estimate(position, sees_shelter)).points
 
 
 def rollouts_in_a_job(scene: Scene) -> int:
@@ -60,13 +60,13 @@ def rollouts_in_a_plan(scene: Scene) -> int:
 
 
 class Sample(NamedTuple):
-    prospect: Prospect
+    estimate: ValueEstimate
     points: int
 
 
 class Lookahead(NamedTuple):
     ratio: float
-    """What the plan for the next birds gains, over what the outlook promised."""
+    """What the plan for the next birds gains, over what the value model promised."""
     follow_up: Shot
     gain: float
 
@@ -74,7 +74,7 @@ class Lookahead(NamedTuple):
 def try_shots(question: Question, shots: Sequence[Shot], seed: int) -> list[Sample]:
     model, start, chance = _set_up(question, seed)
     ends = (model.step(start, shot, chance) for shot in shots)
-    return [Sample(shipped_outlook().prospect(end), end.points - start.points) for end in ends]
+    return [Sample(shipped_value_model().estimate(end), end.points - start.points) for end in ends]
 
 
 def look_ahead(question: Question, shot: Shot, follow_ups: Sequence[Shot], seed: int) -> Lookahead | None:

@@ -8,32 +8,34 @@ from random import Random
 from client.agent import Attempt, Outcome
 from client.agents.search import history
 from client.agents.search.jobs import Question
-from client.agents.search.lessons import Lessons
+from client.agents.search.physics_filter import PhysicsFilter
 from client.agents.search.study import Study
-from learner.stakes import Stakes
-from planner.fitted_aim import FittedAim
-from planner.search.settings import Modules
+from learner.value.improvement import ExpectedImprovement
+from planner.aim.fitted import FittedAim
+from planner.mcts.settings import Modules
 from world.camera import Floats
 from world.flight import Shot
 from world.scene import Scene
 from world.tuning import constants_of
 
 _TRAILS = 24
-_STALE, _FEW_LESSONS = 1.5, 8
-"""Rollouts are out of date once the lessons have grown by this factor, and so many more."""
+_STALE, _FEW_UPDATES = 1.5, 8
+"""Rollouts are out of date once the updates of the physics have grown by this factor, and so many more."""
 
 
 class Notes:
-    def __init__(self, opening: Scene, modules: Modules | None, lessons: Lessons, chance: Random) -> None:
-        """Without `modules` there is no tree search, and only the outlook looks past a shot."""
+    def __init__(
+        self, opening: Scene, modules: Modules | None, physics_filter: PhysicsFilter, chance: Random
+    ) -> None:
+        """Without `modules` there is no tree search, and only the value model looks past a shot."""
         self.opening, self.modules = opening, modules
-        self.stakes = Stakes()
-        self.flight = self._first_flight = lessons.physics.flight
+        self.improvement = ExpectedImprovement()
+        self.flight = self._first_flight = physics_filter.physics.flight
         self.opening_study: Study | None = None
-        self._lessons, self._chance = lessons, chance
+        self._physics_filter, self._chance = physics_filter, chance
         self._trails: deque[tuple[float, Floats]] = deque(maxlen=_TRAILS)
         self._attempts: Sequence[Attempt] = ()
-        self._lessons_at_study = lessons.count
+        self._updates_at_study = physics_filter.count
 
     def correct_aim(self, outcome: Outcome) -> None:
         if outcome.trail and outcome.after:
@@ -43,16 +45,16 @@ class Notes:
             self.flight = FittedAim(outcome.after, self._first_flight).fitted_to(trails).flight
 
     def catch_up(self, attempts: Sequence[Attempt], best: int) -> None:
-        """With the attempts that have ended, and the lessons that were learnt, since the last call."""
-        study, lessons = self.opening_study, self._lessons
-        if (len(attempts), best) != (len(self._attempts), self.stakes.best):
-            self._attempts, self.stakes = attempts, history.stakes_after(attempts, best)
+        """With the attempts that have ended, and the updates of the physics, since the last call."""
+        study, physics_filter = self.opening_study, self._physics_filter
+        if (len(attempts), best) != (len(self._attempts), self.improvement.best):
+            self._attempts, self.improvement = attempts, history.improvement_after(attempts, best)
             if study:
                 self._inform(study, self._question(self.opening, 0))
         if study:
-            study.question = replace(study.question, beliefs=lessons.beliefs)
-            if lessons.count > _STALE * self._lessons_at_study + _FEW_LESSONS:
-                self._lessons_at_study = lessons.count
+            study.question = replace(study.question, beliefs=physics_filter.beliefs)
+            if physics_filter.count > _STALE * self._updates_at_study + _FEW_UPDATES:
+                self._updates_at_study = physics_filter.count
                 study.forget_most()
 
     def study(self, scene: Scene, points: int, hints: Sequence[Shot]) -> Study:
@@ -65,7 +67,12 @@ class Notes:
         study.renew(question, history.precedents(question, self._attempts))
 
     def _question(self, scene: Scene, points: int) -> Question:
-        constants = constants_of(replace(self._lessons.physics, flight=self.flight))
+        constants = constants_of(replace(self._physics_filter.physics, flight=self.flight))
         return Question(
-            scene, points, self.stakes, tuple(constants.items()), self._lessons.beliefs, self.modules
+            scene,
+            points,
+            self.improvement,
+            tuple(constants.items()),
+            self._physics_filter.beliefs,
+            self.modules,
         )

@@ -58,8 +58,8 @@ def _gain(standing: Standing, expected: float | None) -> float:
     if expected is None:
         expected = _BETTER_WIN if standing.is_solved else _FIRST_WIN
     rivals_lead = _RIVAL_SHARE * (standing.best_of_all - standing.best)
-    hope = max(rivals_lead, 0 if standing.is_solved else _LEAST_FIRST_WIN)
-    return _UNFORESEEN + max(expected, hope * _FADING_HOPE ** len(standing.attempts))
+    upper_bound = max(rivals_lead, 0 if standing.is_solved else _LEAST_FIRST_WIN)
+    return _UNFORESEEN + max(expected, upper_bound * _FADING_HOPE ** len(standing.attempts))
 
 
 def _rate(standing: Standing, gain: float, more_attempts: int = 0) -> float:

@@ -6,10 +6,10 @@ from functools import partial
 from random import Random
 
 from client.agents.search import jobs
-from client.agents.search.crew import Job
+from client.agents.search.bandit import Arm, Precedent, ShotBandit
 from client.agents.search.jobs import Lookahead, Question
-from client.agents.search.race import Precedent, Race, Runner
-from planner.sweep import Sweep
+from client.workers import Job
+from planner.shots.sweep import Sweep
 from world.constants import Flight
 from world.flight import Shot
 
@@ -26,7 +26,7 @@ _PLANNING_SHARE = 0.4
 class Study:
     def __init__(self, question: Question, flight: Flight, hints: Iterable[Shot], chance: Random) -> None:
         """`hints` are tried first."""
-        self.question, self.race = question, Race(question.stakes)
+        self.question, self.bandit = question, ShotBandit(question.improvement)
         self.rollouts = 0
         self._planning_rollouts = 0
         self._job_size = jobs.rollouts_in_a_job(question.scene)
@@ -42,34 +42,34 @@ class Study:
 
     def renew(self, question: Question, precedents: Sequence[Precedent]) -> None:
         """For the same position. A new score to beat calls for other shots, so the work counts for less."""
-        if question.stakes.best != self.question.stakes.best:
+        if question.improvement.best != self.question.improvement.best:
             self.rollouts, self._planning_rollouts = min(self.rollouts // 2, _ROLLOUTS_BEFORE_PLANS), 0
         self.question = question
-        self.race.revalue(question.stakes, precedents)
+        self.bandit.revalue(question.improvement, precedents)
 
     def forget_most(self) -> None:
         """For when its rollouts were made with constants that are now known to be wrong."""
         self.rollouts, self._planning_rollouts = self.rollouts // 2, self._planning_rollouts // 2
-        self.race.forget_most()
+        self.bandit.forget_most()
 
-    def follow_ups(self, runner: Runner) -> list[Shot]:
+    def follow_ups(self, arm: Arm) -> list[Shot]:
         """For the next bird, best first: those that were found after this shot, and then after others."""
-        others = (it for other in self.race.leaders(_FINALISTS) for it in other.lookaheads)
-        plans = (*sorted(runner.lookaheads, key=_loss)[:_OWN_PLANS], *sorted(others, key=_loss))
+        others = (it for other in self.bandit.leaders(_FINALISTS) for it in other.lookaheads)
+        plans = (*sorted(arm.lookaheads, key=_loss)[:_OWN_PLANS], *sorted(others, key=_loss))
         return list(dict.fromkeys(it.follow_up for it in plans))
 
     def next_job(self) -> Job:
         planning_due = _PLANNING_SHARE * (self.rollouts - _ROLLOUTS_BEFORE_PLANS)
         if self._can_plan and self._planning_rollouts < planning_due:
-            finalists = [it for it in self.race.leaders(_FINALISTS) if it.unfinished > it.total / 5]
+            finalists = [it for it in self.bandit.leaders(_FINALISTS) if it.unfinished > it.total / 5]
             if finalists:
                 return self.plan_after(min(finalists, key=lambda it: it.lookaheads_asked))
         return self._try(self._next_shots(self._job_size))
 
     def last_job(self) -> Job | None:
         """Until the leader has shown that its lead is more than luck."""
-        leaders = self.race.leaders(_LAST_RIVALS)
-        if self.rollouts < _FIRST_SWEEP or (not leaders and self.race.has_all_answers):
+        leaders = self.bandit.leaders(_LAST_RIVALS)
+        if self.rollouts < _FIRST_SWEEP or (not leaders and self.bandit.has_all_answers):
             return self.next_job()
         if not leaders or leaders[0].asked >= _PROOF:
             return None
@@ -79,32 +79,32 @@ class Study:
     @property
     def gain(self) -> float | None:
         """Of the best shot so far."""
-        return next(map(self.race.gain, self.race.leaders(1)), None)
+        return next(map(self.bandit.gain, self.bandit.leaders(1)), None)
 
     def _try(self, shots: Sequence[Shot]) -> Job:
         self.rollouts += len(shots)
         work = partial(jobs.try_shots, self.question, shots, self._chance.getrandbits(32))
-        return Job(work, partial(self.race.take, [self.race.ask(shot) for shot in shots]), len(shots))
+        return Job(work, partial(self.bandit.take, [self.bandit.ask(shot) for shot in shots]), len(shots))
 
-    def plan_after(self, runner: Runner) -> Job:
-        runner.lookaheads_asked += 1
+    def plan_after(self, arm: Arm) -> Job:
+        arm.lookaheads_asked += 1
         self.rollouts += self._plan_size
         self._planning_rollouts += self._plan_size
-        follow_ups = self.follow_ups(runner)[:_SHARED_PLANS]
-        work = partial(jobs.look_ahead, self.question, runner.shot, follow_ups, self._chance.getrandbits(32))
-        return Job(work, partial(self.race.take_lookahead, runner), self._plan_size)
+        follow_ups = self.follow_ups(arm)[:_SHARED_PLANS]
+        work = partial(jobs.look_ahead, self.question, arm.shot, follow_ups, self._chance.getrandbits(32))
+        return Job(work, partial(self.bandit.take_lookahead, arm), self._plan_size)
 
     def _next_shots(self, count: int) -> Sequence[Shot]:
-        leaders = self.race.leaders(_FINALISTS) if self.rollouts >= _FIRST_SWEEP else []
+        leaders = self.bandit.leaders(_FINALISTS) if self.rollouts >= _FIRST_SWEEP else []
         draws = [self._chance.random() if leaders else 0 for _ in range(count)]
-        hopefuls = itertools.cycle(self.race.hopefuls(count // 3 + 1) or leaders)
+        contenders = itertools.cycle(self.bandit.contenders(count // 3 + 1) or leaders)
 
         def shot_for(draw: float) -> Shot:
             if draw < _NEW_SHARE:
                 return next(self._new)
             if draw < _NEW_SHARE + _NEAR_SHARE:
                 return self._sweep.near(self._chance.choice(leaders).shot, self._chance)
-            return next(hopefuls).shot
+            return next(contenders).shot
 
         return [shot_for(draw) for draw in draws]
 

@@ -15,12 +15,12 @@ from arena.art import draw_play
 from benchmarks.browser import eventually, find_browser, open_tab
 from client import events
 from client.agent import Attempt, Decision, Option, Outcome
-from client.aiming import drag_for
-from client.recording import Recorder
+from client.events.recorder import Recorder
 from client.result import LevelResult, Result
-from lab.building import Site
-from planner.targets import Targets
-from protocol.messages import Match
+from client.round.drag import drag_for
+from lab.levels.site import Site
+from planner.ber.targets import Targets
+from protocol.messages import RoundInfo
 from vision.sight import Sight
 from world.flight import Shot
 from world.scene import Bird, Material, Page
@@ -55,7 +55,7 @@ def happenings():
         return [events.Considered(outcome.decision), fired, saw, events.Scored(outcome)]
 
     return [
-        *(events.Connected(Match(1, 1, 2)), events.Started((0, 0)), events.Loaded(1, (0, 0)), saw),
+        *(events.Connected(RoundInfo(1, 1, 2)), events.Started((0, 0)), events.Loaded(1, (0, 0)), saw),
         *(*shot(outcomes[0]), events.Failed("a hiccup"), *shot(outcomes[1])),
         events.Ended(1, Attempt(tuple(outcomes[:2]), False, 0), events.Ending.GIVEN_UP),
         *(events.Loaded(2, (0, 0)), saw, *shot(replace(outcomes[2], points=5200))),

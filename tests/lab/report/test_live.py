@@ -14,10 +14,11 @@ import trustme
 
 from arena.level_files import save_level
 from benchmarks.browser import eventually
-from client import events, telemetry
-from client.broker import Broker, new_loop, run_on
-from client.telemetry import Telemetry
-from client.transcript import transcribe
+from client import events
+from client.events import telemetry
+from client.events.broker import Broker, new_loop, run_on
+from client.events.telemetry import Telemetry
+from client.events.transcript import transcribe
 from lab.report import live
 from lab.report.board import MOST_AGENTS, MOST_SHOTS, Board
 from world.errors import InputError
@@ -119,7 +120,7 @@ def test_a_broker_that_comes_late_or_restarts_is_told_how_things_stand(broker):
 
 def test_only_the_latest_events_wait_for_a_broker(broker, monkeypatch):
     monkeypatch.setattr(telemetry, "MOST_UNSENT", 3)
-    monkeypatch.setattr("client.broker._FIRST_PAUSE", 60)
+    monkeypatch.setattr("client.events.broker._FIRST_PAUSE", 60)
     with Telemetry(Broker.at(broker.url), "a") as listener:
         for number in range(50):
             listener(number, events.Failed(str(number)))

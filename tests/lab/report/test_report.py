@@ -6,11 +6,11 @@ from PIL import Image
 
 from client import events
 from client.events import log_event
-from fowlplay.terminal import RoundProgress, configure_log, progress_bar
-from lab.drawing import listing, ranked_options
-from lab.replaying import Replayed
+from fowlplay.cli.terminal import RoundProgress, configure_log, progress_bar
 from lab.report.page import report_page
 from lab.report.recorded import RecordedRound
+from lab.shots.drawing import listing, ranked_options
+from lab.shots.replay import Replayed
 from world.errors import InputError
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.blocks import furthest_move
-from lab.building import Site
+from lab.levels.site import Site
 from vision.structure import make_stand
 from vision.structure.standing import SLOP
 from world.catalogue import FORMS

@@ -1,0 +1,149 @@
+"""Keeps a team talking to its server through stalls, nonsense and drops."""
+
+import itertools
+import socket
+from typing import Any, cast
+
+from client.events import Emit, Failed
+from client.round.timing import RoundTime
+from protocol import messages as m
+from protocol.clock import Clock
+from protocol.connection import Connection
+from protocol.errors import BadReply, PeerGone, Stalled, TeamRefused, TimeUp
+
+# In seconds.
+_REPORT_EVERY = 20.0
+_USUAL_PATIENCE = 5.0
+_RETRY = 1.0
+_NEARLY_OVER = 5.0
+_AFTER_THE_END = 600.0
+"""How long past our deadline a server that is gone may still come back for a new round."""
+
+_QUERIES = (m.Screenshot, m.State, m.CurrentLevel, m.MyScores, m.BestScores)
+_MOST_NONSENSE = 20
+"""Answers in a row to the simplest question. Only a new connection, which may wipe our scores, is left."""
+_MOST_TRIES = 5
+
+
+class Link:
+    """`ask` raises only TimeUp, and PeerGone after a real drop."""
+
+    def __init__(self, host: str, port: int, team: int, clock: Clock, time: RoundTime, emit: Emit) -> None:
+        self._host, self._port, self._team = host, port, team
+        self._clock, self._time, self._emit = clock, time, emit
+        self._connection: Connection | None = None
+        self._has_joined = self._is_admitted = self._is_in_step = False
+        self.has_stalled = False
+        """Whether the server was silent for too long during the latest `ask`, however that ended."""
+
+    @property
+    def is_admitted(self) -> bool:
+        """Whether the server has answered since we joined, which it does only after Start or Recon."""
+        return self._connection is not None and self._is_admitted
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    async def join(self) -> m.RoundInfo:
+        """Keeps trying until the server is up. Every connection is used, so none wastes a place."""
+        refusals, next_report = 0, self._clock.now()
+        while True:
+            self.close()
+            try:
+                self._connection = await Connection.open(self._host, self._port, self._clock)
+                match = await self._configure(self._connection)
+            except (PeerGone, BadReply, TeamRefused) as error:
+                refusals += not isinstance(error, PeerGone)
+                if self._is_hopeless(error, refusals):
+                    raise
+                if self._clock.now() >= next_report:
+                    next_report = self._clock.now() + _REPORT_EVERY
+                    self._emit(Failed(f"{error}; trying again", is_alarm=True))
+                await self._clock.sleep(_RETRY)
+            else:
+                self._has_joined, self._is_admitted = True, False
+                return match
+
+    def _is_hopeless(self, error: Exception, refusals: int) -> bool:
+        if self._has_joined:
+            return self._time.left < -_AFTER_THE_END
+        is_misspelt = isinstance(error.__cause__, socket.gaierror | UnicodeError)
+        return is_misspelt or refusals >= _MOST_TRIES
+
+    async def _configure(self, connection: Connection) -> m.RoundInfo:
+        patience, self._is_in_step = _USUAL_PATIENCE, True
+        while True:
+            try:
+                return await connection.ask(m.Configure(self._team), patience)
+            except Stalled:
+                self._emit(Failed("the server does not answer; its four places may be taken", is_alarm=True))
+                patience, self._is_in_step = _REPORT_EVERY, False
+
+    async def ask(self, request: m.Request[m.Reply]) -> m.Reply:
+        """A question is repeated until it is answered. A command is sent once, and then taken as done."""
+        self.has_stalled = False
+        if self._connection is None:
+            raise PeerGone("not connected")
+        asked, has_heard_time_up = self._clock.now(), False
+        for tries in itertools.count():
+            await self._get_in_step(self._connection, request, asked, has_heard_time_up)
+            if tries and not isinstance(request, _QUERIES):
+                break
+            if tries >= _MOST_TRIES and not self._is_admitted:
+                # The number of levels may have been garbled, and a new connection has nothing to lose.
+                raise PeerGone(f"the server's replies to {request} make no sense")
+            self._is_in_step = has_heard_time_up = False
+            try:
+                reply = await self._connection.ask(request, self._patience_for(request) * 2 ** min(tries, 6))
+            except TimeUp:
+                has_heard_time_up = True  # one garbled byte must not end the round
+            except BadReply as error:
+                self._emit(Failed(str(error), is_alarm=tries >= _MOST_TRIES))
+                await self._clock.sleep(min(tries, _USUAL_PATIENCE))
+            except Stalled:
+                self._note_stall(request, asked)
+            else:
+                self._is_admitted = self._is_in_step = True
+                return reply
+        return cast(m.Reply, True)
+
+    async def _get_in_step(
+        self, connection: Connection, request: m.Request[Any], asked: float, has_heard_time_up: bool
+    ) -> None:
+        nonsense = 0
+        while not self._is_in_step:
+            try:
+                await connection.resynchronise(_USUAL_PATIENCE if has_heard_time_up else _REPORT_EVERY)
+                self._is_in_step = True
+            except BadReply as error:
+                nonsense += 1
+                if nonsense >= _MOST_NONSENSE:
+                    raise PeerGone(f"the server sends only nonsense: {error}") from error
+            except (Stalled, PeerGone) as error:
+                if has_heard_time_up and self._time.left < _NEARLY_OVER:
+                    raise TimeUp("time is up") from error
+                if isinstance(error, PeerGone):
+                    raise
+                self._note_stall(request, asked)
+
+    def _patience_for(self, request: m.Request[Any]) -> float:
+        if isinstance(request, m.Shoot):
+            return _USUAL_PATIENCE + request.shot.tap_ms / 1000 + _REPORT_EVERY * request.safe
+        is_quick = self._is_admitted and not isinstance(request, m.LoadLevel | m.Restart)
+        return _USUAL_PATIENCE if is_quick else _REPORT_EVERY
+
+    def _note_stall(self, request: m.Request[Any], asked: float) -> None:
+        self.has_stalled = True
+        seconds = self._clock.now() - asked
+        if not self._is_admitted:
+            self._emit(Failed(f"waiting, for {seconds:.0f} s now, for the operator to press Start or Recon"))
+        elif isinstance(request, m.LoadLevel):
+            reason = (
+                f"level {request.level} has not loaded after {seconds:.0f} s; it may be locked in the game"
+            )
+            self._emit(Failed(reason, is_alarm=True))
+        else:
+            reason = f"still waiting, after {seconds:.0f} s, for the reply to {request}"
+            self._emit(Failed(reason, is_alarm=seconds >= _REPORT_EVERY))

@@ -1,0 +1,206 @@
+"""A whole round: choose a level, attempt it, have the win recorded, and again until time is up."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import Sequence
+
+from client import events
+from client.agent import Agent, Attempt, Standing, most_promising_level
+from client.result import Result
+from client.round.journal import SavedRound
+from client.round.link import Link
+from client.round.scoreboard import Scoreboard
+from client.round.shooter import Shooter
+from client.round.timing import RoundTime
+from protocol import messages as m
+from protocol.clock import Clock
+from protocol.errors import PeerGone, ProtocolError, TimeUp
+from world.constants import POINTS_PER_PIG
+
+_LOADS = 3
+_NOT_PLAYED = Attempt((), won=False, score=0)
+_WATCHDOG = 120.0
+"""Seconds of play without a shot that raise an alarm."""
+_FAREWELL = 60.0
+"""Seconds that an interrupted round may take to have a win recorded."""
+
+
+class Round:
+    def __init__(
+        self,
+        agent: Agent,
+        address: tuple[str, int],
+        team: int,
+        clock: Clock,
+        listeners: Sequence[events.Listener] = (),
+        safe_shots: bool = False,
+        memory: SavedRound | None = None,
+    ) -> None:
+        """`memory` is of a round that was cut off, and may be the one that the server is still in."""
+        self._agent, self._clock, self._listeners, self._memory = agent, clock, listeners, memory
+        self._time = RoundTime(clock)
+        self._link = Link(*address, team, clock, self._time, self._emit)
+        self._shooter = Shooter(agent, self._link, clock, self._time, self._emit, safe_shots)
+        self._match: m.RoundInfo | None = None
+        self._scoreboard = Scoreboard(0)
+        self._level: int | None = None
+        """The one that is being attempted."""
+        self._pending: tuple[int, int] | None = None
+        """A level whose won page is showing, and its score."""
+        self._counter = 1
+        """The server's current level, when last asked."""
+        self._misfiling: set[int] = set()
+        self._last_shot = 0.0
+
+    def close(self) -> None:
+        self._link.close()
+        self._shooter.close()
+
+    async def play(self) -> Result:
+        """Plays until the server says that time is up. Leaving any sooner could wipe our scores."""
+        time_is_up = False
+        try:
+            while True:
+                await self._play_while_connected()
+        except TimeUp:
+            time_is_up = True
+            if self._shooter.abandon().won:
+                self._emit(
+                    events.Failed(
+                        "time is up; if the server still recorded the last win, the result lacks it"
+                    )
+                )
+        except asyncio.CancelledError:
+            with contextlib.suppress(ProtocolError, TimeoutError):
+                await self._clock.wait_for(self._have_win_recorded(), _FAREWELL)
+            raise
+        finally:
+            if self._time.has_started or time_is_up:
+                self._emit(events.Finished(self._scoreboard.result(self._time.played), time_is_up))
+        return self._scoreboard.result(self._time.played)
+
+    async def _play_while_connected(self) -> None:
+        match = await self._link.join()
+        try:
+            await self._begin(match)
+            while True:
+                await self._play_a_level()
+        except PeerGone as error:
+            self._link.close()
+            self._end_cut_off_attempt(self._shooter.abandon())
+            self._pending = None
+            self._emit(events.Failed(f"{error}; connecting again"))
+            await self._clock.sleep(1)
+
+    async def _begin(self, match: m.RoundInfo) -> None:
+        """Waits for Start or Recon, and tells from the scores whether the round is the one that we know."""
+        self._emit(events.Connected(match))
+        if match != self._match:
+            memory = self._memory if self._memory and self._memory.match == match else None
+            self._match, self._scoreboard, self._counter = match, Scoreboard(match.levels), 1
+            self._time.reset(60 * match.minutes if match.minutes else math.inf)
+            if memory:
+                self._time.join(memory.seconds_played)
+                self._scoreboard.take_scores(memory.scores, memory.scores)
+                self._scoreboard.recall(memory.attempts)
+        known = self._scoreboard.scores
+        await self._read_scores()
+        has_lost_scores = any(now < then for now, then in zip(self._scoreboard.scores, known, strict=True))
+        was_reset = has_lost_scores or (self._counter > 1 and await self._link.ask(m.CurrentLevel()) == 1)
+        if was_reset:
+            self._emit(events.Failed("the server was reset; replaying any wins that it has lost"))
+        self._scoreboard.replays.clear()
+        self._time.join(0 if was_reset or self._time.played >= self._time.length else self._time.played)
+        self._emit(events.Started(self._scoreboard.scores))
+
+    def _emit(self, event: events.Event) -> None:
+        if isinstance(event, events.Shot | events.Started):
+            self._last_shot = self._clock.now()
+        events.broadcast(self._listeners, self._time.played, event)
+
+    async def _read_scores(self) -> None:
+        self._scoreboard.take_scores(await self._link.ask(m.MyScores()), await self._link.ask(m.BestScores()))
+
+    async def _play_a_level(self) -> None:
+        standings = self._scoreboard.with_pending(*self._pending or (0, 0))
+        level, win = self._scoreboard.take_lost_win(standings) or (await self._choose_level(standings), None)
+        with self._shooter.pondering(standings, loading=level):
+            is_at_level = await self._load(level)
+        if not is_at_level and level not in self._misfiling:
+            self._misfiling.add(level)  # if it is chosen again, a misfiled win is better than none
+            self._scoreboard.add(level, _NOT_PLAYED)
+            self._emit(events.Failed(f"leaving level {level}: its score would be misfiled", is_alarm=True))
+            return
+        self._level = level
+        self._scoreboard.attempts_begun[level] += 1
+        try:
+            ended = await self._shooter.attempt(level, self._scoreboard, win.shots if win else ())
+        except (PeerGone, TimeUp):
+            raise
+        except Exception as error:  # leaving the server would wipe our scores
+            self._emit(events.Failed(f"the attempt broke off: {error!r}", error))
+            ended = events.Ended(level, await self._shooter.finish(), events.Ending.BROKEN_OFF)
+        self._end_attempt(ended)
+        if (idle := self._clock.now() - self._last_shot) > _WATCHDOG:
+            self._emit(events.Failed(f"no shot for {idle:.0f} s; look at the game's window", is_alarm=True))
+
+    def _end_attempt(self, ended: events.Ended) -> None:
+        level, attempt, self._level = ended.level, ended.attempt, None
+        self._scoreboard.add(level, attempt)
+        if attempt.won:
+            self._pending = level, attempt.score or POINTS_PER_PIG
+        self._emit(ended)
+
+    def _end_cut_off_attempt(self, attempt: Attempt) -> None:
+        """One that was cut off before its first shot says nothing about the level."""
+        level, self._level = self._level, None
+        if level and (attempt.shots or attempt.won):
+            self._end_attempt(events.Ended(level, attempt, events.Ending.BROKEN_OFF))
+
+    async def _choose_level(self, standings: Sequence[Standing]) -> int:
+        seconds_left = max(0, self._time.left)
+
+        def choose() -> int:
+            return self._scoreboard.standings[self._agent.next_level(standings, seconds_left)].level
+
+        return await self._shooter.aside("choose a level", choose) or most_promising_level(standings)
+
+    async def _load(self, level: int) -> bool:
+        """Tells whether the server is at that level. A load records a win, and is quicker than a restart."""
+        for _ in range(_LOADS):
+            await self._send_load(level)
+            self._count_pending()
+            await self._read_scores()
+            self._time.note_that_play_goes_on()
+            self._counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
+            if self._counter == level and state is not m.GameState.WON:
+                break
+            self._emit(
+                events.Failed(f"we loaded level {level}, but the server has {self._counter}, {state.name}")
+            )
+        self._emit(events.Loaded(level, self._scoreboard.scores))
+        return self._counter == level
+
+    async def _send_load(self, level: int) -> None:
+        try:
+            await self._link.ask(m.LoadLevel(level))
+        except PeerGone:
+            if self._link.has_stalled:  # it may be locked, so the others should come first
+                self._scoreboard.add(level, _NOT_PLAYED)
+            raise
+        except TimeUp:
+            if self._link.has_stalled:  # it was taken in time, and only its answer is late
+                self._count_pending()
+            raise
+
+    def _count_pending(self) -> None:
+        self._scoreboard.count(*self._pending or (0, 0))
+        self._pending = None
+
+    async def _have_win_recorded(self) -> None:
+        if self._link.is_admitted:
+            self._end_cut_off_attempt(await self._shooter.finish())
+            if await self._link.ask(m.State()) is m.GameState.WON:
+                await self._load(await self._link.ask(m.CurrentLevel()))
+            await self._read_scores()

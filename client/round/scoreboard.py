@@ -1,0 +1,95 @@
+"""What a round has come to so far: the scores, the attempts, and the wins that the server has lost."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from client.agent import Attempt, Standing
+from client.result import LevelResult, Result
+from world.scene import Scene
+
+_REPLAYS = 2
+"""The game is noisy, so the same shots need not win again. After these, the agent takes over."""
+_WORTH_A_REPLAY = 10_000
+_SAME_PLACE = 1.0
+
+
+class Scoreboard:
+    def __init__(self, levels: int) -> None:
+        self.standings = {level: Standing(level) for level in range(1, levels + 1)}
+        self.shots_fired: Counter[int] = Counter()
+        self.attempts_begun: Counter[int] = Counter()
+        self.replays: Counter[int] = Counter()
+        self._unchecked: set[int] = set()
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(standing.best for standing in self.standings.values())
+
+    def take_scores(self, scores: Sequence[int], best_of_all: Sequence[int]) -> None:
+        """The server's lists outrank our memory."""
+        for (level, standing), best, of_all in zip(self.standings.items(), scores, best_of_all, strict=True):
+            self.standings[level] = replace(standing, best=best, best_of_all=of_all)
+
+    def add(self, level: int, attempt: Attempt) -> None:
+        standing = self.standings[level]
+        self.standings[level] = replace(standing, attempts=(*standing.attempts, attempt))
+
+    def count(self, level: int, score: int) -> None:
+        """Our own reading stands in for a recorded score until the server's list is read."""
+        self.standings = {standing.level: standing for standing in self.with_pending(level, score)}
+
+    def with_pending(self, level: int, score: int) -> tuple[Standing, ...]:
+        """The standings as they will be once a load has recorded that score."""
+        return tuple(
+            replace(it, best=max(it.best, score)) if it.level == level else it
+            for it in self.standings.values()
+        )
+
+    def take_lost_win(self, standings: Sequence[Standing]) -> tuple[int, Attempt] | None:
+        """The win that we know and that the server lacks most, counted as replayed."""
+        wins = [
+            (standing, attempt)
+            for standing in standings
+            for attempt in standing.attempts
+            if attempt.won and self.replays[standing.level] < _REPLAYS
+            if not standing.best or attempt.score >= standing.best + _WORTH_A_REPLAY
+        ]
+        if not wins:
+            return None
+        standing, attempt = max(
+            wins, key=lambda win: (not win[0].best, -self.replays[win[0].level], win[1].score)
+        )
+        self.replays[standing.level] += 1
+        return standing.level, attempt
+
+    def recall(self, attempts: Iterable[tuple[int, Attempt]]) -> None:
+        """Takes in attempts from before a restart."""
+        for level, attempt in attempts:
+            self.add(level, attempt)
+            self._unchecked.add(level)
+
+    def forget_if_other(self, level: int, opening: Scene) -> bool:
+        """Recalled attempts may be of another round, with another level under this number."""
+        if level not in self._unchecked:
+            return False
+        self._unchecked.remove(level)
+        standing = self.standings[level]
+        if any(have_same_pigs(opening, it.shots[0].before) for it in standing.attempts if it.shots):
+            return False
+        self.standings[level] = replace(standing, attempts=())
+        return True
+
+    def result(self, seconds: float) -> Result:
+        levels = tuple(
+            LevelResult(level, standing.best, self.attempts_begun[level], self.shots_fired[level])
+            for level, standing in self.standings.items()
+        )
+        return Result(levels, seconds)
+
+
+def have_same_pigs(one: Scene, other: Scene) -> bool:
+    return len(one.pigs) == len(other.pigs) and all(
+        any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs) for pig in one.pigs
+    )

@@ -1,0 +1,100 @@
+"""One entrant's round: what is to be played, and what came of it."""
+
+import functools
+import hashlib
+import math
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import pydantic
+
+from arena.level_files import Level
+from lab.defaults import PATIENCE
+
+PORT_MARK = "{port}"
+CORES_VARIABLE = "FOWLPLAY_CORES"
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    name: str
+    command: str | None = None
+    """For a shell. Without one, `name` is an agent, as `--agent` takes it."""
+
+    @property
+    def needs_fixed_port(self) -> bool:
+        return self.command is not None and PORT_MARK not in self.command
+
+
+@dataclass(frozen=True)
+class Bout:
+    entrant: Entrant
+    levels: Sequence[Level]
+    seed: int
+    minutes: int
+    variation: float = 1.0
+    patience: float = PATIENCE
+    # Only our agents heed these two, so they stay out of a rival's fingerprint.
+    cores: int = field(default=1, repr=False)
+    thinking: float = field(default=math.inf, repr=False)
+
+    def unplayed(self) -> "Played":
+        return Played(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with the bout, the arena's code, and the entrant's files as far as they are known."""
+        files = [*_sources("arena", "protocol", "world"), *_files_of(self.entrant)]
+        digest = hashlib.sha256(repr(self).encode())
+        if not self.entrant.command:
+            digest.update(repr((self.cores, self.thinking)).encode())
+        for path in filter(os.path.isfile, files):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:16]
+
+
+def _files_of(entrant: Entrant) -> list[Path]:
+    if entrant.command:
+        without_outputs = re.sub(r">\s*\S+", "", entrant.command)
+        return list(map(Path, re.split(r"""[\s;'"]|:(?!\\)""", without_outputs)))
+    source = entrant.name.rpartition(":")[0]
+    module = sys.modules.get(source)
+    own = Path(source if module is None else module.__file__ or "")
+    return [own, *learnt_files(), *_sources("client", "learner", "planner", "vision")]
+
+
+def learnt_files() -> list[Path]:
+    from learner.store.experience import Experience  # slow to import, and a rival's bout has no use for it
+
+    return sorted(Experience().folder.glob("*.*"))
+
+
+def _sources(*packages: str) -> list[Path]:
+    paths = (path for package in packages for path in (ROOT / package).rglob("*"))
+    code = (path for path in paths if "levels" not in path.relative_to(ROOT).parts)
+    return sorted(path for path in code if path.suffix in (".py", ".npz", ".json"))
+
+
+class Played(pydantic.BaseModel, frozen=True):
+    version: Literal[1] = 1
+    entrant: str
+    scores: tuple[int, ...]
+    shots: int
+    game_seconds: float
+    trouble: str | None = None
+    """How the client crashed, hung or left, and what came of that."""
+    restarts: int = 0
+    level: int = 1
+    """The server's level counter, which outlives a restart."""
+    mistakes: dict[str, int] = {}
+    """What went wrong along the way, and how often it was noted."""
+
+    def later(self, seconds: float) -> "Played":
+        """After that long without play. The round's clock runs only once the client has joined."""
+        return self.model_copy(update={"game_seconds": self.game_seconds and self.game_seconds + seconds})

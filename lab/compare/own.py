@@ -1,0 +1,43 @@
+"""Plays a bout of a fowlplay agent."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from client import events
+from client.agents.loading import load_agent
+from client.defaults import LOOPBACK
+from client.round.journal import Journal
+from client.round.round import Round
+from lab.compare.bouts import Bout, Played
+from lab.compare.referee import Referee
+from protocol.clock import SkippingClock
+from protocol.messages import DEFAULT_TEAM
+
+
+def play_agent(bout: Bout, earlier: Played, scratch: Path, tell: Callable[[Played], None]) -> Played:
+    """The journal is kept in `scratch`, so that a restart takes up the round as `play` would."""
+    clock = SkippingClock()
+    referee = Referee(bout, earlier, lambda: clock)
+
+    def listen(seconds: float, event: events.Event) -> None:
+        if isinstance(event, events.Failed):
+            referee.mistakes[event.reason] += 1
+        tell(referee.played())
+
+    async def play() -> None:
+        async with referee.arena.serving(LOOPBACK, 0) as port:
+            listeners: list[events.Listener] = [journal, listen, events.log_event]
+            round_ = Round(agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory)
+            with contextlib.closing(round_):
+                await round_.play()
+
+    agent = load_agent(bout.entrant.name, bout.seed, thinking=bout.thinking, cores=bout.cores)
+    journal = Journal(scratch, LOOPBACK, 0, DEFAULT_TEAM)
+    # The journal goes by the calendar's clock, which has missed the waits that were skipped.
+    memory = journal.memory and replace(journal.memory, start=time.time() - referee.played().game_seconds)
+    asyncio.run(play())
+    return referee.played()

@@ -1,0 +1,42 @@
+"""A folder of bouts, each played once."""
+
+import hashlib
+import itertools
+from collections.abc import Iterable
+from pathlib import Path
+
+import pydantic
+
+from lab.compare.bouts import Bout, Played
+from world.errors import InputError
+from world.files import replace_file
+
+RESULTS = "results.json"
+
+
+def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
+    """That of an unfinished tournament of these bouts, or else a new one."""
+    name = hashlib.sha256("".join(bout.fingerprint for bout in bouts).encode()).hexdigest()[:8]
+    folders = (parent / f"{name}-{number}" for number in itertools.count(1))
+    return next(folder for folder in folders if not (folder / RESULTS).exists())
+
+
+class Keeper:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "bouts"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def log_of(self, bout: Bout) -> Path:
+        """Where the client's output goes."""
+        return self._folder / f"{bout.fingerprint}.log"
+
+    def kept(self, bout: Bout) -> Played | None:
+        path = self.log_of(bout).with_suffix(".json")
+        try:
+            return Played.model_validate_json(path.read_bytes()) if path.exists() else None
+        except pydantic.ValidationError as error:
+            raise InputError(f"{path}: this result is damaged, or needs a newer fowlplay") from error
+
+    def keep(self, bout: Bout, played: Played) -> None:
+        if played.game_seconds:  # a command that could not start may be mended
+            replace_file(self.log_of(bout).with_suffix(".json"), played.model_dump_json().encode())

@@ -1,0 +1,1 @@
+"""Local rounds, with pixels and without."""

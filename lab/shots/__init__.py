@@ -1,0 +1,1 @@
+"""Recorded shots and pictures: reading, predicting and replaying them."""

@@ -1,0 +1,1 @@
+"""Trains vision's two networks and fits its digits."""

@@ -1,0 +1,1 @@
+"""Naive Sampling, which learns the settings of the tree search."""

@@ -1,0 +1,1 @@
+"""AngryBER's regression ensemble."""

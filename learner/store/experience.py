@@ -1,0 +1,87 @@
+"""What a team has learnt, in its data folder: weights, physics, each shot on a server, and each match."""
+
+import json
+import math
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from learner.bandits.matches import Context, Match
+from learner.ber.ensemble import Ensemble, Observation
+from learner.ber.weights import SHIPPED, load_weights, save_weights
+from learner.store.database import Database
+from planner.ber.targets import Features
+from planner.ber.tree import Kind
+from world.constants import Physics
+from world.scene import Bird
+from world.tuning import load_physics, save_physics, shipped_physics
+
+
+class Experience:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or Path(
+            os.environ.get("FOWLPLAY_DATA") or platformdirs.user_data_dir("fowlplay")
+        )
+        self._weights_path = self.folder / "weights.npz"
+        self._physics_path = self.folder / "physics.json"
+        self._database = Database(self.folder / "experience.sqlite")
+
+    def ensemble(self) -> Ensemble:
+        """The team's weights, or else the shipped ones, brought up to date with every stored shot."""
+        ensemble = load_weights(self._weights_path if self._weights_path.exists() else SHIPPED)
+        for observation in self._database.read("shots", _observation):
+            ensemble.learn(observation)
+        return ensemble
+
+    def physics(self) -> Physics:
+        return load_physics(self._physics_path) if self._physics_path.exists() else shipped_physics()
+
+    def prepare_to_save(self) -> None:
+        """Fails before a long training would: on a folder that cannot be made, or files that are not ours."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.ensemble()
+        self.physics()
+        self.matches()
+
+    def save(self, ensemble: Ensemble, physics: Physics) -> None:
+        save_physics(physics, self._physics_path)
+        save_weights(ensemble, self._weights_path)
+
+    def remember(self, observation: Observation) -> None:
+        self._database.add(
+            "shots",
+            observation.shot_id,
+            observation.bird,
+            observation.kind,
+            *observation.features,
+            observation.points,
+        )
+
+    def remember_match(self, match: Match) -> None:
+        game, level, features = match.context
+        self._database.add(
+            "matches",
+            None,
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            *(game, level, json.dumps([float(it) for it in features]), json.dumps(dict(match.settings))),
+            *(bool(match.won), float(match.score), float(match.reward), float(match.iterations_per_move)),
+        )
+
+    def matches(self) -> list[Match]:
+        """In the order of play. A bandit that learns from them goes on where the last one stopped."""
+        return self._database.read("matches", _match)
+
+
+def _observation(shot_id: str, bird: str, kind: str, *numbers: float) -> Observation:
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError("a number is not finite")
+    return Observation(Bird(bird), Kind(kind), Features(*numbers[:-1]), numbers[-1], shot_id)
+
+
+def _match(*row: Any) -> Match:
+    _, _, game, level, features, settings, won, *numbers = row
+    context = Context(game, level, tuple(json.loads(features)))
+    return Match(context, dict(json.loads(settings)), bool(won), *numbers)

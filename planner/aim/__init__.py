@@ -1,0 +1,1 @@
+"""From a point to the shot that hits it."""

@@ -1,0 +1,1 @@
+"""AngryBER's view of a scene: its tree, the targets in reach, and the taps."""

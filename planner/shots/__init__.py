@@ -1,0 +1,1 @@
+"""Shots worth simulating, and the positions that they leave."""

@@ -1,0 +1,103 @@
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from lab.levels.site import Site
+from lab.shots.inferred import infer_shots
+from lab.shots.predict import simulate
+from lab.shots.recorded import RecordedShot, read_shots
+from lab.shots.seen import SeenShot, see_shots
+from lab.train.physics import collisions
+from lab.train.physics.taps import fit_taps
+from lab.train.physics.trails import fit_free_flight
+from lab.workers import Mapper
+from learner.ber.correction import Correction, SimulatedShot
+from protocol.messages import Drag
+from vision.sight import Sight
+from world.constants import Flight, Physics
+from world.flight import Shot, path_of
+from world.forecast import Forecast
+from world.physics import Simulation
+from world.scene import Bird, Material, Page
+from world.tuning import shipped_physics, with_constants
+
+ONE_CORE = Mapper(cores=1)
+
+
+def played(physics, count):
+    """Shots at a wall, as a recording of a game with those physics would give them."""
+    site, chance = Site(), random.Random(0)
+    site.put("1x10", 12, 0, Material.STONE, upright=True)
+    scene = site.scene([Bird.RED])
+    for _ in range(count):
+        shot = Shot(chance.uniform(-0.05, 0.05))
+        with Simulation(scene, physics) as simulation:
+            simulation.play(Bird.RED, shot)
+            after = replace(scene, bodies=tuple(simulation.bodies().values()))
+            recorded = RecordedShot(Path("wall.png"), Drag(0, 0, 0, 0), simulation.points)
+        trail = scene.camera.to_pixels(path_of(scene.pivot, Bird.RED, shot, physics.flight))
+        yield SeenShot(
+            recorded, scene, Bird.RED, shot, Sight(Page.PLAYING, 0, after, tuple(map(tuple, trail)))
+        )
+
+
+def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
+    monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
+    shots = list(played(with_constants(Physics(), {"bird_blow": 2.4}), 60))
+
+    def error(physics):
+        pairs = zip(shots, simulate(shots, physics, ONE_CORE, rollouts=1), strict=True)
+        return sum(abs(seen.recorded.points - it.forecast.points) for seen, it in pairs)
+
+    fitted = collisions.fit_collisions(Physics(), shots, ONE_CORE, generations=10)
+    assert error(fitted) < error(Physics()) / 2
+    right = with_constants(Physics(), {"bird_blow": 2.4})
+    assert collisions.fit_collisions(right, shots, ONE_CORE, generations=1) == right
+    assert fitted.tnt_blast == Physics().tnt_blast
+    assert collisions.fit_collisions(Physics(), shots[:10], ONE_CORE) == Physics()
+
+
+def test_the_flight_is_fitted_to_trails_and_left_alone_without_enough_true_ones():
+    true = replace(Flight(), speed=Flight().speed + 0.3)
+    assert fit_free_flight(Flight(), list(played(Physics(true), 40))).speed == pytest.approx(
+        true.speed, abs=0.1
+    )
+    assert fit_free_flight(true, list(played(Physics(), 3))) == true
+    strays = [replace(seen, shot=Shot(0.8)) for seen in played(Physics(), 40)]
+    assert fit_free_flight(true, strays) == true
+
+
+def test_the_blue_split_is_found_in_real_pictures(real_game):
+    recorded = [it for it in read_shots(real_game / "shots.csv") if it.picture.name == "10-1.png"][:70]
+    shots = see_shots(recorded, ONE_CORE, with_after=True)
+    flight = fit_taps(
+        replace(shipped_physics().flight, blue_kick=3, blue_gap=0.6, tap_delay=0), shots, ONE_CORE
+    )
+    assert (flight.blue_kick, flight.blue_gap) == (pytest.approx(3.5, abs=0.3), pytest.approx(0.48, abs=0.1))
+    assert 0.01 < flight.tap_delay < 0.07
+
+
+def test_a_shot_is_inferred_from_consecutive_real_pictures(real_game):
+    shots = list(infer_shots(real_game / "other-levels", shipped_physics().flight))
+    assert len(shots) >= 8
+    assert all(shot.picture.name[:2] == shot.after.name[:2] and shot.drag.is_allowed for shot in shots)
+
+
+def test_two_cores_give_what_one_gives():
+    shots = list(played(Physics(), 16))
+    with Mapper(cores=2) as mapper:
+        assert list(simulate(shots, Physics(), mapper, 2)) == list(simulate(shots, Physics(), ONE_CORE, 2))
+
+
+def test_the_correction_learns_a_birds_error_and_grows_surer():
+    red, blue = (SimulatedShot(bird, Forecast(6000, 1000, 1, 0.5, 0), None) for bird in (Bird.RED, Bird.BLUE))
+    correction = Correction()
+    untaught = correction.estimate(red)
+    for _ in range(400):
+        correction.learn(red, 9000)
+        correction.learn(blue, 6000)
+    assert untaught.points == 6000
+    assert [correction.estimate(it).points for it in (red, blue)] == pytest.approx([9000, 6000], abs=200)
+    assert correction.estimate(red).spread < untaught.spread
