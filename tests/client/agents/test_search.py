@@ -158,7 +158,7 @@ def test_a_worker_that_crashes_or_hangs_costs_only_its_jobs(monkeypatch):
     assert run_all(workers, partial(os._exit, 1)) == []
     (second,) = run_all(workers, os.getpid)
     with monkeypatch.context() as patch:
-        patch.setattr(workers, "_HUNG", 0.1)
+        patch.setattr("client.workers._HUNG", 0.1)
         assert run_all(workers, partial(time.sleep, 600)) == []
     assert len({os.getpid(), first, second, *run_all(workers, os.getpid)}) == 4
     assert not psutil.pid_exists(second)
