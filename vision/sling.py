@@ -144,9 +144,11 @@ def _exact(picture: Picture, fork: PixelBox) -> PixelBox:
 
 def _reported(picture: Picture, fork: PixelBox) -> PixelBox:
     """The detector measures from first pixel to last, drops side columns that are mostly pale sky, and then
-    adds a tenth on the left and a third on top."""
+    adds a tenth on the left, or a little more in all from 20 pixels, and a third on top."""
     x, y, width, height = fork.x, fork.y, fork.width - 1, fork.height - 1
     pale = (picture[y : y + height, x : x + width + 1].min(axis=2) >= 224).mean(axis=0) >= 0.8
     left, right = int(pale[:3].cumprod().sum()), int(pale[:-4:-1].cumprod().sum())
     x, width = x + left, width - left - right
-    return PixelBox(x - width // 10, y - height // 3, width + width // 10, height + height // 3)
+    return PixelBox(
+        x - width // 10, y - height // 3, max(width + width // 10, width // 10 * 12), height + height // 3
+    )

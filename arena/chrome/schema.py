@@ -31,7 +31,7 @@ class Item(_Part, frozen=True):
     """Degrees, clockwise."""
 
 
-class View(_Part, frozen=True):
+class FileCamera(_Part, frozen=True):
     """A camera of the level. Its edges give only its size: the game's editor lets them drift from x and y."""
 
     id: str
@@ -75,5 +75,5 @@ def is_level_file(text: str) -> bool:
 
 
 class LevelFile(_Part, frozen=True):
-    camera: list[View] = []
+    camera: list[FileCamera] = []
     world: World

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.chrome.schema import METRES_PER_UNIT, View
+from arena.chrome.schema import METRES_PER_UNIT, FileCamera
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Box, Camera
 from world.scene import SLING_SIZE, Body, Point
 
@@ -21,7 +21,7 @@ _BEHIND_SLING = 3.0
 _USUALLY_BEHIND_SLING, _BEYOND_BODIES = 12.0, 4.0
 
 
-def game_camera(views: Sequence[View], origin: float) -> Camera:
+def game_camera(views: Sequence[FileCamera], origin: float) -> Camera:
     """Each view keeps its middle and its height, and takes the screen's shape. The screen shows them all.
 
     `origin` is the file's x for the scene's 0.
@@ -33,7 +33,7 @@ def game_camera(views: Sequence[View], origin: float) -> Camera:
     return Camera(scale / METRES_PER_UNIT, (origin - left) * scale, _GROUND_ROW)
 
 
-def views_for(camera: Camera, sling_x: float) -> list[View]:
+def views_for(camera: Camera, sling_x: float) -> list[FileCamera]:
     """The views that give this camera, for a file whose sling is at 0. `sling_x` is in metres."""
     edges = camera.to_metres([(0, 0), (SCREEN_WIDTH, 0)])[:, 0]
     left, right = ((edges - sling_x) / METRES_PER_UNIT).tolist()
@@ -41,7 +41,7 @@ def views_for(camera: Camera, sling_x: float) -> list[View]:
     reach, half_width = MARGIN + height / 2 * SCREEN_WIDTH / SCREEN_HEIGHT, height * 2 / 3
     top, y, bottom = (share * height for share in (-0.75, -0.25, 0.25))
     return [
-        View(id=name, x=x, y=y, left=x - half_width, right=x + half_width, top=top, bottom=bottom)
+        FileCamera(id=name, x=x, y=y, left=x - half_width, right=x + half_width, top=top, bottom=bottom)
         for name, x in (("Slingshot", left + reach), ("Castle", right - reach))
     ]
 

@@ -35,7 +35,7 @@ class Remedies:
         """By level, those that zooming out has left as they were."""
 
     def next(self, detector: RestDetector, tried: Sequence[str]) -> Remedy | None:
-        """`tried` names those of this vigil so far."""
+        """`tried` names those that were tried since the shot or the load."""
         look, problem = detector.look, detector.problem
         if look is None or detector.state is not m.GameState.PLAYING:
             return None

@@ -72,17 +72,17 @@ class Watcher:
 
     async def wait_for_operator(self, seconds: float) -> None:
         """Until the view can be played, or for so long."""
-        detector = self._begin_detector(None, None)
+        detector = self._new_detector(None, None)
         while self._clock.now() - detector.start < seconds and detector.is_playing and not detector.is_ready:
             await self._clock.sleep(_POLL_FOR_OPERATOR)
             await self._poll(detector)
 
-    def _begin_detector(self, fired: Bird | None, score_before: int | None) -> RestDetector:
+    def _new_detector(self, fired: Bird | None, score_before: int | None) -> RestDetector:
         self._detector = RestDetector(self._clock.now(), fired, score_before, self._camera)
         return self._detector
 
     async def _rest(self, fired: Bird | None, score_before: int | None) -> Rest:
-        detector = self._begin_detector(fired, score_before)
+        detector = self._new_detector(fired, score_before)
         picture = await self._watch_and_mend(detector)
         look = detector.look or Glance(Page.OTHER)
         if detector.is_playing and not detector.problem:

@@ -12,7 +12,7 @@ import shapely
 
 from arena.chrome import ids, zoom
 from arena.chrome.reading import counted
-from arena.chrome.schema import GROUND_Y, METRES_PER_UNIT, PIVOT_ABOVE_BIRD, WELD, View
+from arena.chrome.schema import GROUND_Y, METRES_PER_UNIT, PIVOT_ABOVE_BIRD, WELD, FileCamera
 from arena.level_files import Level
 from lab.levels.covering import Tile, tiles_for
 from world.geometry import outline, polygons
@@ -109,7 +109,7 @@ def _bird_places(scene: Scene, tiles: Sequence[Tile]) -> Iterator[Point]:
         yield left + _BIRD_RADIUS, float(shapely.get_coordinates(under)[:, 1].max(initial=0)) + _BIRD_RADIUS
 
 
-def _views(scene: Scene) -> list[View]:
+def _views(scene: Scene) -> list[FileCamera]:
     camera = scene.camera
     if not zoom.WIDEST <= round(camera.pixels_per_metre * METRES_PER_UNIT, 3) <= zoom.CLOSEST:
         camera = zoom.camera_for(scene.pivot, scene.bodies, scene.pigs)

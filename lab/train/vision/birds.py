@@ -1,33 +1,30 @@
-"""Fits vision's digit shapes and bird spotter: `python -m lab.train.vision.birds ../shared/real-game`."""
+"""Trains the bird spotter: `python -m lab.train.vision.birds ../shared/real-game`."""
 
-import argparse
 import csv
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+import typer
 from numpy.typing import NDArray
 
-from arena.art import draw_play, draw_won
+from arena.art import draw_play
 from arena.art.birds import draw_bird
 from arena.art.sling import perch_of
 from lab.train.vision.lossy import degraded
 from vision.birds import RADII
 from vision.colour_classes import ColourClass, classify, mask_of
-from vision.digits import SHAPES_FILE, cut_glyphs
-from vision.page import SCORE_WINDOWS
 from vision.pictures import load_picture
 from vision.sling import pivot_of
 from vision.spotter import BIRDS, REACH, WEIGHTS_FILE, Layers, activations, likely_spots, patches_at
 from vision.view import view_of
 from world.camera import GROUND_ROW, Camera, Floats, Picture, PixelBox
 from world.catalogue import FORMS
-from world.scene import Bird, Material, Page, Scene
+from world.scene import Bird, Material, Scene
 
 LABELS_FILE = WEIGHTS_FILE.with_name("bird_labels.csv")
 """The model-labelled centre of every bird in the lossless recordings."""
@@ -53,30 +50,6 @@ class Label(NamedTuple):
     x: int
     y: int
     loaded: bool
-
-
-def fit_font(examples: Iterable[tuple[Picture, int]], page: Page) -> list[str]:
-    """The mean glyph of each digit, written as shades from 0 to 9."""
-    seen: list[list[np.ndarray]] = [[] for _ in range(10)]
-    for picture, score in examples:
-        glyphs = cut_glyphs(picture[SCORE_WINDOWS[page]])
-        if len(glyphs) == len(str(score)):
-            for digit, glyph in zip(str(score), glyphs, strict=True):
-                seen[int(digit)].append(glyph)
-    return ["".join(str(round(9 * shade)) for shade in np.mean(glyphs, axis=0)) for glyphs in seen]
-
-
-def fit_digits(data: Path) -> dict[str, list[str]]:
-    """Fits on the odd levels only, which leaves the even ones as a check."""
-    with (data / "shots.csv").open(newline="", encoding="utf-8") as file:
-        shots = [shot for shot in csv.DictReader(file) if int(shot["level"]) % 2]
-    fonts = {"arena": fit_font([(draw_won(1234567890), 1234567890)], Page.WON)}
-    for page in SCORE_WINDOWS:
-        shown = (shot for shot in shots if shot["page"] == page and shot["score_shown"])
-        fonts[page] = fit_font(
-            ((load_picture(data / s["after"]), int(s["score_shown"])) for s in shown), page
-        )
-    return fonts
 
 
 def real_pictures(data: Path) -> Iterator[tuple[Picture, list[Label]]]:
@@ -238,16 +211,10 @@ def train(patches: NDArray[np.uint8], classes: NDArray[np.intp], rng: np.random.
     return layers
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of real-game recordings")
-    data = parser.parse_args().data
-    layers = train(*bird_examples(data, np.random.default_rng(0)), np.random.default_rng(0))
+def fit(recordings: Path) -> None:
+    layers = train(*bird_examples(recordings, np.random.default_rng(0)), np.random.default_rng(0))
     np.savez_compressed(WEIGHTS_FILE, *(layer.astype(np.float16) for layer in layers))
-    # The fonts of earlier art stay, for the recordings that show it.
-    fonts = json.loads(SHAPES_FILE.read_text(encoding="utf-8")) | fit_digits(data)
-    SHAPES_FILE.write_text(json.dumps(fonts, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(fit)
