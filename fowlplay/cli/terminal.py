@@ -1,11 +1,13 @@
 """What people see: results on standard output, logs and progress on standard error."""
 
+import contextlib
 import json
 import logging
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import cv2
 import structlog
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -13,6 +15,9 @@ from rich.table import Table
 
 from client import events
 from client.result import Result
+from lab.cluster import connected
+from lab.workers import Mapper
+from world.errors import InputError
 
 
 def _console(stderr: bool) -> Console:
@@ -26,6 +31,14 @@ def show(facts: Mapping[str, object], text: str, as_json: bool) -> None:
 
 def note(text: str) -> None:
     _console(stderr=True).print(text)
+
+
+def fail_if_any(causes: Sequence[str]) -> None:
+    """Ends the command with a line for each."""
+    for earlier in causes[:-1]:
+        note(f"fowlplay: {earlier}")
+    if causes:
+        raise InputError(causes[-1])
 
 
 def configure_log(verbose: bool) -> None:
@@ -51,6 +64,18 @@ def progress_bar() -> Progress:
         disable=not console.is_terminal,
         redirect_stdout=sys.stdout.isatty(),
     )
+
+
+@contextlib.contextmanager
+def mapper(cores: int | None, address: str | None = None) -> Iterator[Mapper]:
+    """One that shows its progress."""
+
+    def track(items: Iterable[Any], count: int, name: str) -> Iterable[Any]:
+        return bar.track(items, count, description=name) if count else items
+
+    cv2.setNumThreads(1)  # jobs that are done here get one core too
+    with connected(address) as cluster, progress_bar() as bar, Mapper(cores, track, cluster) as it:
+        yield it
 
 
 class RoundProgress:

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 
 from arena.art import draw_play
 from client.round.drag import drag_for
-from fowlplay.cli.commands.tournament import tournament
+from fowlplay.cli.run_tournament import run_tournament
 from lab import cluster as clusters
 from lab.cluster import Cluster
 from lab.compare.formats import Plan
@@ -116,7 +116,7 @@ def check_tournament(dask, level, monkeypatch):
 
         killer = threads.submit(kill_first_bouts_worker)
         plan = Plan([level], minutes=1, variation=0)
-        tournament(plan, ["far.py:Far"], [], False, Path("out"), True, address=dask.scheduler_address)
+        run_tournament(plan, ["far.py:Far"], [], False, Path("out"), True, address=dask.scheduler_address)
         killer.result()
     results = json.loads(Path("out/results.json").read_bytes())
     assert (results["totals"], results["troubles"]) == ({"far.py:Far": WIN}, {})

@@ -1,1 +1,4 @@
-"""What each command does."""
+"""A file for each command, with its options and its work.
+
+All are imported for `--help`, so each imports what is slow only once it runs.
+"""

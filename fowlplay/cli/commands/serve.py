@@ -1,42 +1,68 @@
 """The command `serve`."""
 
-import asyncio
 import contextlib
-from collections.abc import Sequence
+from typing import Annotated
 
-from arena.faults import TimedFault
-from arena.level_files import load_levels
-from arena.notes import Note
-from arena.round_state import Rules
-from arena.rounds import levels_for_round
-from arena.server import Arena
-from fowlplay.cli import terminal
-from protocol.clock import Clock, SkippingClock
+from typer import Option
+
+from client.defaults import LOOPBACK
+from fowlplay.cli.options import DEFAULT_LEVELS, Levels, ListenHost, ListenPort, Minutes, Seed, Variation
+from protocol.messages import PORT
 
 
 def serve(
-    host: str,
-    port: int,
-    levels: str,
-    rules: Rules,
-    seed: int | None,
-    variation: float,
-    realtime: bool,
-    still_camera: bool,
-    faults: Sequence[str],
+    host: ListenHost = LOOPBACK,
+    port: ListenPort = PORT,
+    levels: Levels = DEFAULT_LEVELS,
+    minutes: Minutes = 30,
+    seed: Seed = None,
+    teams: Annotated[int, Option(min=1, max=4, help="Start once this many have joined.")] = 1,
+    round_type: Annotated[
+        int, Option("--round", min=1, max=4, help="In 3 and 4, teams see each other's best scores.")
+    ] = 1,
+    best: Annotated[
+        list[int] | None, Option(help="The best score to show for the next level; repeat it.")
+    ] = None,
+    variation: Variation = 1.0,
+    realtime: Annotated[bool, Option("--realtime", help="Sit through the server's waits.")] = False,
+    still_camera: Annotated[bool, Option("--still-camera", help="The camera follows no bird.")] = False,
+    faults: Annotated[
+        list[str] | None,
+        Option(
+            "--fault",
+            metavar="NAME[:START[-END]]",
+            help="pop-up, stuck-pop-up, zoomed-in or stuck-zoom, between those seconds; repeat it.",
+        ),
+    ] = None,
 ) -> None:
-    schedule = [TimedFault.parse(text) for text in faults]
+    """Run the arena alone, for any client."""
+    import asyncio
+
+    from arena.faults import TimedFault
+    from arena.level_files import load_levels
+    from arena.notes import Note
+    from arena.round_state import Rules
+    from arena.rounds import levels_for_round
+    from arena.server import Arena
+    from fowlplay.cli import terminal
+    from protocol.clock import Clock, SkippingClock
+
+    def show(note: Note) -> None:
+        who = "A client" if note.team is None else f"Team {note.team}"
+        terminal.note(f"{who}{', warning:' if note.is_mistake else ''} {note.text}")
+
+    schedule = [TimedFault.parse(text) for text in faults or ()]
     chosen = levels_for_round(load_levels(levels), seed)
     new_clock = Clock if realtime else SkippingClock
     arena = Arena(
         chosen,
-        rules,
+        Rules(minutes, round_type, best or (), teams),
         seed,
         variation=variation,
         still_camera=still_camera,
         faults=schedule,
         new_clock=new_clock,
-        on_note=_show,
+        on_note=show,
     )
 
     async def run() -> None:
@@ -46,8 +72,3 @@ def serve(
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(run())
-
-
-def _show(note: Note) -> None:
-    who = "A client" if note.team is None else f"Team {note.team}"
-    terminal.note(f"{who}{', warning:' if note.is_mistake else ''} {note.text}")

@@ -4,6 +4,7 @@ import os
 import re
 import socket
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -200,3 +201,8 @@ def test_replay_gives_a_legal_shot_for_every_real_picture_with_a_bird_and_a_pig(
         drag = m.Drag(**line["shot"])
         assert drag.is_allowed
         assert drag.dx < 0 <= drag.tap_ms
+
+
+def test_the_version_is_the_projects(run):
+    project = tomllib.loads((EXAMPLES.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    assert run("--version") == (0, f"fowlplay {project['version']}\n")

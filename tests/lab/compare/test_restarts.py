@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from client.round.drag import drag_for
-from fowlplay.cli.commands.tournament import tournament
+from fowlplay.cli.run_tournament import run_tournament
 from lab.compare.bouts import Entrant
 from lab.compare.formats import Plan
 from lab.compare.restarts import MOST_IDLE_RESTARTS, RESTART_SECONDS, play_bout
@@ -179,7 +179,7 @@ def test_our_own_agent_takes_up_its_round_after_a_crash(play, tmp_path):
 def test_a_league_counts_the_restarts_and_keeps_them(plan, rival, tmp_path, capfd):
     steady, crash = rival(f"{WINNING}+finish", name="a"), rival(f"{WINNING}+3", "join+finish", name="b")
     rivals = [f"$x^$ [b]={steady}", f"crash={crash}", "absent=exit 4 {port}"]
-    tournament(plan, [], rivals, False, tmp_path / "out", as_json=True)
+    run_tournament(plan, [], rivals, False, tmp_path / "out", as_json=True)
     results = json.loads(capfd.readouterr().out)
     assert results["totals"] == {"$x^$ [b]": WIN, "crash": WIN, "absent": 0}
     assert results["restarts"] == {"$x^$ [b]": 0, "crash": 1, "absent": 0}
@@ -187,7 +187,7 @@ def test_a_league_counts_the_restarts_and_keeps_them(plan, rival, tmp_path, capf
     assert troubles == {"crash": "left", "absent": "never"}
     assert (tmp_path / "out/chart.png").read_bytes().startswith(b"\x89PNG")
 
-    tournament(plan, [], rivals[1:2], False, tmp_path / "out", as_json=False)
+    run_tournament(plan, [], rivals[1:2], False, tmp_path / "out", as_json=False)
     shown = capfd.readouterr()
     [row] = [line for line in shown.out.splitlines() if "crash" in line and " of " in line]
     assert ("(kept)" in shown.err, "Restarts" in shown.out, row.strip("│| ")[-1]) == (True, True, "1")

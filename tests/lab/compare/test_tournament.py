@@ -6,7 +6,7 @@ import pytest
 
 from arena.level_files import Deception
 from arena.rounds import levels_for_round
-from fowlplay.cli.commands.tournament import tournament
+from fowlplay.cli.run_tournament import run_tournament
 from lab.compare import venues
 from lab.compare.bouts import Bout, Entrant, Played
 from lab.compare.formats import Plan, bracket, league
@@ -162,5 +162,5 @@ def test_a_large_set_is_played_eight_at_a_time():
 )
 def test_a_mistake_is_named_before_anything_is_played(plan, tmp_path, agents, rivals, cause):
     with pytest.raises(InputError, match=cause):
-        tournament(plan, agents, rivals, False, tmp_path / "out", as_json=False)
+        run_tournament(plan, agents, rivals, False, tmp_path / "out", as_json=False)
     assert not (tmp_path / "out").exists()

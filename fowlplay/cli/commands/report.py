@@ -1,22 +1,32 @@
-"""The commands `report` and `watch`."""
+"""The command `report`."""
 
-import contextlib
-import signal
 from pathlib import Path
+from typing import Annotated
 
-from client.events.broker import Broker, new_loop, run_on
-from fowlplay.cli import terminal
-from lab.report import live
-from lab.report.animation import FORMATS, animation
-from lab.report.page import report_page
-from lab.report.recorded import RecordedRound
+from typer import Argument, Option
+
 from world.errors import InputError
-from world.files import replace_file
 
 _PAGES = (".html", ".htm")
 
 
-def report(recording: Path, out: Path | None, attempt: int | None) -> None:
+def report(
+    recording: Annotated[Path, Argument(help="A round's .jsonl file, or a folder with one round.")],
+    out: Annotated[
+        Path | None,
+        Option(help="An .html page, or a .gif or .webp animation.  [default: beside the recording]"),
+    ] = None,
+    attempt: Annotated[
+        int | None, Option(min=1, help="The attempt to animate, as the page numbers it.  [default: the best]")
+    ] = None,
+) -> None:
+    """Turn a recorded round into one page, or an attempt into an animation."""
+    from fowlplay.cli import terminal
+    from lab.report.animation import FORMATS, animation
+    from lab.report.page import report_page
+    from lab.report.recorded import RecordedRound
+    from world.files import replace_file
+
     round_ = RecordedRound(recording)
     name = round_.path.stem + (f"-attempt{attempt}.gif" if attempt else ".html")
     out = out or round_.path.with_name(name)
@@ -37,16 +47,3 @@ def report(recording: Path, out: Path | None, attempt: int | None) -> None:
     if causes := list(round_.unread_pictures.values()):
         terminal.note(f"fowlplay: pictures left out: {len(causes)}. The first: {causes[0]}")
     print(f"{out}: {summary}, {len(content) / 1e6:.1f} MB")
-
-
-def watch(url: str, ca_file: Path | None, host: str, port: int) -> None:
-    broker = Broker.at(url, ca_file)
-    terminal.configure_log(verbose=False)
-
-    def announce(bound_port: int) -> None:
-        address = f"[{host}]" if ":" in host else host
-        print(f"Watching {broker.prefix}/ on {broker} at http://{address}:{bound_port}/", flush=True)
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a container's first process has no default
-    with contextlib.suppress(KeyboardInterrupt):
-        run_on(new_loop(), live.watch(broker, host, port, announce))

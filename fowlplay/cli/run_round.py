@@ -1,4 +1,4 @@
-"""The commands `play` and `qualify`."""
+"""Runs a round for `play` and `qualify`, with its progress, its result and Ctrl-C."""
 
 import asyncio
 import contextlib
@@ -7,46 +7,43 @@ import secrets
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
-from pathlib import Path
 from typing import Any
 
-from client.agent import Agent
 from client.agents.loading import load_agent
 from client.events import Event, Finished, Listener, log_event
 from client.events.broker import Broker
 from client.events.telemetry import Telemetry
 from client.result import Result
 from fowlplay.cli import terminal
+from fowlplay.cli.options import RoundOptions
+from learner.store.experience import Experience
 
 StartRound = Callable[..., Coroutine[Any, Any, Result]]
-"""Is given `listeners`."""
+"""Is given the agent, and the keywords that `play` and `qualify` share."""
 
 _SIGNALLED = 128
 
 
-def load_quietly(name: str, **options: Any) -> Agent:
+def run_round(
+    start: StartRound,
+    options: RoundOptions,
+    thinking: float,
+    team: int | None = None,
+    seed: int | None = None,
+    experience: Experience | None = None,
+) -> None:
+    """A round without a `team` is a local one. Shows the result so far even if it is interrupted."""
+    terminal.configure_log(options.verbose)
+    telemetry = _telemetry(options, team)
     with contextlib.redirect_stdout(sys.stderr):
-        return load_agent(name, **options)
-
-
-def note_thinking(seconds: float) -> None:
-    if seconds < math.inf:
-        terminal.note(f"Thinking {seconds:g} s a shot. As in a competition, and as slowly: --thinking inf")
-
-
-def telemetry(
-    url: str | None, ca_file: Path | None, name: str | None, agent: str, team: int | None = None
-) -> Telemetry | None:
-    if not url:
-        return None
-    # A team that resumes its round keeps its topics; local rounds side by side each get their own.
-    suffix = secrets.token_hex(2) if team is None else team
-    return Telemetry(Broker.at(url, ca_file), name or f"{agent.rpartition(':')[2]}-{suffix}")
-
-
-def run(start_round: StartRound, as_json: bool, verbose: bool, telemetry: Telemetry | None = None) -> None:
-    """Shows the result so far even if the round is interrupted."""
-    terminal.configure_log(verbose)
+        agent = load_agent(options.agent, seed, experience, options.aim, thinking, options.cores)
+    if team is None and options.agent == "search" and thinking < math.inf:
+        terminal.note(f"Thinking {thinking:g} s a shot. As in a competition, and as slowly: --thinking inf")
+    shared = {
+        "record": options.record,
+        "record_megabytes": options.record_mb,
+        "safe_shots": options.safe_shots,
+    }
     results: list[Result] = []
     signals: list[int] = []
 
@@ -55,7 +52,7 @@ def run(start_round: StartRound, as_json: bool, verbose: bool, telemetry: Teleme
             results.append(event.result)
 
     async def play(listeners: list[Listener]) -> None:
-        round_ = asyncio.create_task(start_round(listeners=listeners))
+        round_ = asyncio.create_task(start(agent, listeners=listeners, **shared))
         with _stopping_on_signals(round_, signals), contextlib.suppress(asyncio.CancelledError):
             results.append(await round_)
 
@@ -67,9 +64,18 @@ def run(start_round: StartRound, as_json: bool, verbose: bool, telemetry: Teleme
                 asyncio.run(play([*listeners, telemetry] if telemetry else listeners))
     finally:
         if results:
-            terminal.show_result(results[-1], as_json)
+            terminal.show_result(results[-1], options.as_json)
     if signals:
         sys.exit(_SIGNALLED + signals[0])
+
+
+def _telemetry(options: RoundOptions, team: int | None) -> Telemetry | None:
+    if not options.mqtt:
+        return None
+    # A team that resumes its round keeps its topics; local rounds side by side each get their own.
+    suffix = secrets.token_hex(2) if team is None else team
+    name = options.mqtt_name or f"{options.agent.rpartition(':')[2]}-{suffix}"
+    return Telemetry(Broker.at(options.mqtt, options.mqtt_ca), name)
 
 
 @contextlib.contextmanager
