@@ -1,4 +1,4 @@
-"""The SQLite file: its versions, and access that is safe beside other processes."""
+"""The SQLite file: its tables, and access that is safe beside other processes."""
 
 import contextlib
 import sqlite3
@@ -16,15 +16,14 @@ _TABLES = {
     "matches": """id INTEGER PRIMARY KEY, played TEXT, game TEXT, level TEXT, features TEXT, settings TEXT,
         won INTEGER, score REAL, reward REAL, iterations_per_move REAL""",
 }
-"""A file of version n has the first n."""
-VERSION = len(_TABLES)
+VERSION = 2
 
 _SECONDS_OF_PATIENCE = 60
 """With another process's transaction."""
 
 
 class Database:
-    """Reading changes nothing. The first write makes the file, or brings an older one up to date."""
+    """Reading changes nothing. The first write makes the file."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -34,12 +33,8 @@ class Database:
         """`parse` gets a row's columns."""
         if not self._path.exists():
             return []
-        with self._transaction("DEFERRED") as (database, tables):
-            rows = (
-                database.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall()
-                if table in tables
-                else []
-            )
+        with self._transaction("DEFERRED") as (database, is_empty):
+            rows = [] if is_empty else database.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall()
         try:
             return [parse(*row) for row in rows]
         except (ValueError, TypeError, InputError) as error:
@@ -49,34 +44,37 @@ class Database:
         """A row whose id is there already is left out."""
         self._path.parent.mkdir(parents=True, exist_ok=True)
         # The lock comes first: of two readers that both want to write, SQLite fails one at once.
-        with self._transaction("IMMEDIATE") as (database, tables):
-            for name in list(_TABLES)[len(tables) :]:
-                database.execute(f"CREATE TABLE {name} ({_TABLES[name]})")
+        with self._transaction("IMMEDIATE") as (database, is_empty):
+            if is_empty:
+                for name, definition in _TABLES.items():
+                    database.execute(f"CREATE TABLE {name} ({definition})")
                 database.execute(f"PRAGMA user_version = {VERSION}")
             database.execute(
                 f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", columns
             )
 
     @contextlib.contextmanager
-    def _transaction(self, mode: str) -> Iterator[tuple[sqlite3.Connection, list[str]]]:
+    def _transaction(self, mode: str) -> Iterator[tuple[sqlite3.Connection, bool]]:
+        """Also tells whether the file has no tables yet."""
         try:
             connection = sqlite3.connect(self._path, timeout=_SECONDS_OF_PATIENCE, isolation_level=None)
             with contextlib.closing(connection) as database, database:
                 database.execute(f"BEGIN {mode}")
-                yield database, self._checked_tables(database)
+                yield database, not self._checked_tables(database)
         except sqlite3.DatabaseError as error:
             raise InputError(f"{self._path}: {error}") from error
 
-    def _checked_tables(self, database: sqlite3.Connection) -> list[str]:
+    def _checked_tables(self, database: sqlite3.Connection) -> set[str]:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             raise InputError(f"{self._path}: this experience needs a newer fowlplay")
         found = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-        tables = list(_TABLES)[:version]
-        if not (found.issuperset(tables) if version > 0 else not version and not found):
+        if version == 1 and "shots" in found:
+            raise InputError(f"{self._path}: this experience is of version 1, which is too old; move it away")
+        if not (found.issuperset(_TABLES) if version == VERSION else not version and not found):
             raise InputError(f"{self._path}: this database does not hold fowlplay's tables")
         # It reads the whole file, so it is done once and not for each row.
         if not self._pages_checked and database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise InputError(f"{self._path}: the file is damaged")
         self._pages_checked = True
-        return tables
+        return found

@@ -89,37 +89,16 @@ def test_a_remembered_shot_counts_once_even_after_it_is_trained_into_the_weights
     assert Experience(tmp_path / "new folder").ensemble().shots == shipped + 2
 
 
-def write_version_1(folder, shots):
-    """As fowlplay did before it stored matches."""
-    with closing(sqlite3.connect(folder / "experience.sqlite")) as database, database:
-        database.executescript("""
-            CREATE TABLE IF NOT EXISTS shots (
-                id TEXT PRIMARY KEY, bird TEXT, kind TEXT, weight REAL, weight_above REAL, distance REAL,
-                points REAL
-            );
-            PRAGMA user_version = 1;
-        """)
-        rows = [(it.shot_id, it.bird, it.kind, *it.features, it.points) for it in shots]
-        database.executemany("INSERT INTO shots VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-    return folder / "experience.sqlite"
-
-
 def query(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
         return database.execute(statement).fetchall()
 
 
-def test_a_version_1_file_is_read_as_it_is_and_migrated_whole_by_the_first_write(tmp_path):
-    path = write_version_1(tmp_path, [observation(5000, "a"), observation(70, "b")])
-    content, shots = path.read_bytes(), query(path, "SELECT * FROM shots")
-    assert Experience(tmp_path).ensemble().shot_ids >= {"a", "b"}
-    assert Experience(tmp_path).matches() == []
-    assert path.read_bytes() == content
-    Experience(tmp_path).remember_match(MATCH)
-    assert query(path, "PRAGMA user_version") == [(2,)]
-    assert query(path, "SELECT * FROM shots") == shots
-    assert Experience(tmp_path).ensemble().shot_ids >= {"a", "b"}
-    assert Experience(tmp_path).matches() == [MATCH]
+def test_a_version_1_file_is_called_too_old(tmp_path):
+    query(tmp_path / "experience.sqlite", "CREATE TABLE shots (id TEXT PRIMARY KEY)")
+    query(tmp_path / "experience.sqlite", "PRAGMA user_version = 1")
+    with pytest.raises(InputError, match="version 1, which is too old"):
+        Experience(tmp_path).ensemble()
 
 
 WRITER = """
@@ -137,11 +116,10 @@ for line in sys.stdin:
 """
 
 
-def test_two_processes_can_create_migrate_and_write_at_once(tmp_path):
+def test_two_processes_can_create_and_write_at_once(tmp_path):
     folders = [tmp_path / str(number) for number in range(6)]
     for folder in folders[3:]:
-        folder.mkdir()
-        write_version_1(folder, [observation(5000, "a")])
+        Experience(folder).remember(observation(5000, "a"))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen([sys.executable, "-c", WRITER, "one"], **pipes) as one,
@@ -164,13 +142,15 @@ DAMAGES = {
     "last page wiped": lambda path: path.write_bytes(path.read_bytes()[:-4096] + bytes(4096)),
     "table missing": lambda path: query(path, "DROP TABLE shots"),
     "not ours": lambda path: query(path, "PRAGMA user_version = 0"),
+    "older": lambda path: query(path, "PRAGMA user_version = 1"),
     "newer": lambda path: query(path, f"PRAGMA user_version = {VERSION + 1}"),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_a_damaged_or_newer_store_is_refused_by_name_and_left_untouched(tmp_path, damage):
-    path = write_version_1(tmp_path, [observation(number, str(number)) for number in range(300)])
+def test_a_damaged_older_or_newer_store_is_refused_by_name_and_left_untouched(tmp_path, damage):
+    path = tmp_path / "experience.sqlite"
+    Experience(tmp_path).remember(observation(5000, "a"))
     DAMAGES[damage](path)
     content, experience = path.read_bytes(), Experience(tmp_path)
     for use in (
