@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.browser import find_browser, open_tab
 from client import events
 from client.agent import Attempt, Outcome
+from client.events.encoding import record_of
 from client.events.recorder import Recorder
-from client.events.transcript import transcribe
 from fowlplay import BerAgent, qualify
 from lab.report.page import report_page
 from lab.report.recorded import RecordedRound
@@ -50,11 +50,11 @@ def record_real_pictures(real_game, folder):
     with Recorder(folder) as recorder:
         for place, event in enumerate(happenings):
             start = time.thread_time()
-            transcribe(0, event)
+            record_of(0, event)
             costs.append(1000 * (time.thread_time() - start))
             recorder(1800 * place / len(happenings), event)
     print(
-        f"facts, on the event loop: {sum(costs) / SHOTS:.1f} ms a shot, at most {max(costs):.1f} ms at once"
+        f"records, on the event loop: {sum(costs) / SHOTS:.1f} ms a shot, at most {max(costs):.1f} ms at once"
     )
 
 
@@ -67,7 +67,7 @@ def measure(name, recording, page, tab):
         tab.open("about:blank")
         tab.open(page.as_uri())
         openings.append(tab.value(FIRST_PICTURE_SHOWN) / 1000)
-    shots = sum(len(attempt.steps) for attempt in round_.story.attempts)
+    shots = sum(len(attempt.steps) for attempt in round_.timeline.attempts)
     pictures = sum("picture" in part for part in round_.parts.values())
     print(
         f"{name}: {shots} shots, {pictures} pictures, {page.stat().st_size / 1e6:.1f} MB, "

@@ -89,7 +89,7 @@ def _tls(ca_file: Path | None) -> ssl.SSLContext:
         raise InputError(f"{ca_file}: {error.strerror}") from None
 
 
-class Line:
+class Reconnector:
     """Connects again and again, with growing pauses. Each new kind of trouble is logged once."""
 
     def __init__(self, broker: Broker, will: aiomqtt.Will | None = None, must_be_admitted: bool = False):

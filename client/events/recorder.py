@@ -3,15 +3,15 @@
 import contextlib
 import errno
 import itertools
-import json
 from pathlib import Path
 from typing import IO, Self
 
 import structlog
 
 from client.defaults import RECORD_MEGABYTES
-from client.events import Event, Facts, Saw
-from client.events.transcript import VERSION, transcribe
+from client.events import Event, Saw
+from client.events.encoding import as_json, record_of
+from client.events.schema import VERSION, HeaderRecord, Record
 from vision.pictures import save_picture
 
 SUFFIX = ".jsonl"
@@ -46,7 +46,7 @@ class Recorder:
             with contextlib.suppress(FileExistsError):
                 self._file = (self._folder / f"{self._name}{SUFFIX}").open("xb", buffering=0)
                 break
-        self._write({"event": "recording", "version": VERSION})
+        self._write(HeaderRecord.model_construct(event="recording", version=VERSION))
 
     def __enter__(self) -> Self:
         return self
@@ -59,15 +59,15 @@ class Recorder:
     def __call__(self, seconds: float, event: Event) -> None:
         if not (self._file and self._has_room()):
             return
-        facts = transcribe(seconds, event)
+        more = {}
         try:
             if isinstance(event, Saw):
                 self._pictures += 1
                 path = self._folder / f"{self._name}-{self._pictures:04}.png"
                 save_picture(path, event.picture)
                 self._room -= path.stat().st_size
-                facts["picture"] = path.name
-            self._write(facts)
+                more["picture"] = path.name
+            self._write(record_of(seconds, event, **more))
         except OSError as error:
             self._stop(str(error))
 
@@ -76,8 +76,8 @@ class Recorder:
             self._stop(f"{self._folder} has reached its cap of {self._megabytes:g} MB")
         return self._room >= _LARGEST_EVENT
 
-    def _write(self, facts: Facts) -> None:
-        line = json.dumps(facts).encode() + b"\n"
+    def _write(self, record: Record) -> None:
+        line = as_json(record, (", ", ": ")).encode() + b"\n"
         self._room -= len(line)
         if self._file and self._file.write(line) < len(line):
             raise OSError(errno.ENOSPC, "No space left on device")

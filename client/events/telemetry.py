@@ -1,11 +1,11 @@
 """Publishes a round over MQTT. All the work is on a thread of its own, so no broker can hold up play."""
 
 import asyncio
-import json
 import math
 import secrets
 import threading
 from collections import deque
+from collections.abc import Sequence
 from typing import Self
 
 import aiomqtt
@@ -20,11 +20,12 @@ from client.events.broker import (
     SCORES,
     STATUS,
     Broker,
-    Line,
+    Reconnector,
     new_loop,
     run_on,
 )
-from client.events.transcript import VERSION, small_picture, transcribe
+from client.events.encoding import as_json, record_of, small_picture
+from client.events.schema import VERSION, ScoresRecord, StampRecord
 from world.errors import InputError
 
 MOST_UNSENT = 1000
@@ -39,11 +40,11 @@ class Telemetry:
         if not 0 < len(name) <= LONGEST_NAME:
             raise InputError(f"--mqtt-name must have 1 to {LONGEST_NAME} characters")
         self._topics = {leaf: broker.topic(name, leaf) for leaf in (STATUS, SCORES, EVENTS)}
-        self._line = Line(broker, aiomqtt.Will(self._topics[STATUS], LOST, qos=1, retain=True))
-        self._stamp = {"version": VERSION, "run": secrets.token_hex(4)}
+        self._reconnector = Reconnector(broker, aiomqtt.Will(self._topics[STATUS], LOST, qos=1, retain=True))
+        self._run = secrets.token_hex(4)
         self._unsent: deque[str] = deque(maxlen=MOST_UNSENT)
         self._count = 0
-        self._standing: events.Facts = {"seconds": 0, "level": None, "total": 0, "scores": []}
+        self._set_scores(0, None, ())
         self._has_news = asyncio.Event()
         self._is_over = False
 
@@ -62,35 +63,38 @@ class Telemetry:
         self._loop.call_soon_threadsafe(self._take, seconds, event)
 
     async def _work(self) -> None:
-        await self._line.keep(self._session)
+        await self._reconnector.keep(self._session)
 
     def _finish(self) -> None:
         self._is_over = True
-        self._line.try_once_more()
+        self._reconnector.try_once_more()
         self._has_news.set()
 
     def _take(self, seconds: float, event: events.Event) -> None:
         self._count += 1
-        facts = transcribe(seconds, event) | self._stamp | {"number": self._count}
+        more = {}
         match event:
             case events.Saw(picture):
-                facts["webp"] = small_picture(picture)
+                more["webp"] = small_picture(picture)
             case events.Started(scores):
-                self._stand(seconds, None, list(scores))
+                self._set_scores(seconds, None, scores)
             case events.Loaded(level, scores):
-                self._stand(seconds, level, list(scores))
+                self._set_scores(seconds, level, scores)
             case events.Finished(result):
-                self._stand(seconds, None, [level.best for level in result.levels])
-        self._unsent.append(json.dumps(facts, separators=(",", ":")))
+                self._set_scores(seconds, None, [level.best for level in result.levels])
+        stamp = StampRecord.model_construct(version=VERSION, run=self._run, number=self._count)
+        self._unsent.append(as_json(record_of(seconds, event, **more).set_fields() | stamp.set_fields()))
         self._has_news.set()
 
-    def _stand(self, seconds: float, level: int | None, scores: list[int]) -> None:
-        self._standing = {
-            "seconds": round(seconds, 2),
-            "level": level,
-            "total": sum(scores),
-            "scores": scores,
-        }
+    def _set_scores(self, seconds: float, level: int | None, scores: Sequence[int]) -> None:
+        self._scores = ScoresRecord.model_construct(
+            version=VERSION,
+            run=self._run,
+            seconds=round(seconds, 2),
+            level=level,
+            total=sum(scores),
+            scores=scores,
+        )
 
     async def _session(self, client: aiomqtt.Client) -> None:
         async def notice_loss() -> None:
@@ -113,9 +117,9 @@ class Telemetry:
         await send(STATUS, ONLINE)
         told = None  # a broker that has restarted may have forgotten all
         while True:
-            if told is not self._standing:
-                told = self._standing
-                await send(SCORES, json.dumps(told | self._stamp))
+            if told is not self._scores:
+                told = self._scores
+                await send(SCORES, as_json(told))
             elif self._unsent:
                 oldest = self._unsent[0]
                 await send(EVENTS, oldest)

@@ -10,8 +10,9 @@ from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from client.agents.loading import load_agent
-from client.events import Event, Finished, Listener, log_event
+from client.events import Event, Finished, Listener
 from client.events.broker import Broker
+from client.events.log import log_event
 from client.events.telemetry import Telemetry
 from client.result import Result
 from fowlplay.cli import terminal

@@ -10,6 +10,7 @@ from pathlib import Path
 from client import events
 from client.agents.loading import load_agent
 from client.defaults import LOOPBACK
+from client.events.log import log_event
 from client.round.journal import Journal
 from client.round.round import Round
 from lab.compare.bouts import Bout, Played
@@ -30,7 +31,7 @@ def play_agent(bout: Bout, earlier: Played, scratch: Path, tell: Callable[[Playe
 
     async def play() -> None:
         async with referee.arena.serving(LOOPBACK, 0) as port:
-            listeners: list[events.Listener] = [journal, listen, events.log_event]
+            listeners: list[events.Listener] = [journal, listen, log_event]
             round_ = Round(agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory)
             with contextlib.closing(round_):
                 await round_.play()

@@ -8,7 +8,7 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont
 
 from lab.report.recorded import RecordedRound
-from lab.report.story import Attempt, Part, Step
+from lab.report.timeline import Part, Step, TimelineAttempt
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.errors import InputError
 
@@ -23,7 +23,7 @@ _CAPTION_HEIGHT = 36
 _FIRED, _OTHER, _TRAIL, _INK, _PAPER = "#d6204b", "#31508c", "#ffd400", "#16202c", "#ffffff"
 
 
-def animation(round_: RecordedRound, number: int | None, suffix: str) -> tuple[Attempt, bytes]:
+def animation(round_: RecordedRound, number: int | None, suffix: str) -> tuple[TimelineAttempt, bytes]:
     """Of the attempt with that number, or else of the one that scored most."""
     attempt = _find(round_, number)
     frames = [frame for step in attempt.steps for frame in _frames(round_, attempt, step)]
@@ -33,8 +33,8 @@ def animation(round_: RecordedRound, number: int | None, suffix: str) -> tuple[A
     return attempt, encoded.getvalue()
 
 
-def _find(round_: RecordedRound, number: int | None) -> Attempt:
-    attempts = [it for it in round_.story.attempts if it.steps]
+def _find(round_: RecordedRound, number: int | None) -> TimelineAttempt:
+    attempts = [it for it in round_.timeline.attempts if it.steps]
     if not attempts:
         raise InputError(f"{round_.path}: no shot was fired in this round")
     if wanted := [it for it in attempts if number in (None, it.number)]:
@@ -42,7 +42,7 @@ def _find(round_: RecordedRound, number: int | None) -> Attempt:
     raise InputError(f"{round_.path}: no attempt {number} with a shot; the last is {attempts[-1].number}")
 
 
-def _frames(round_: RecordedRound, attempt: Attempt, step: Step) -> Iterator[_Frame]:
+def _frames(round_: RecordedRound, attempt: TimelineAttempt, step: Step) -> Iterator[_Frame]:
     options = round_.parts[step.decision]["options"]
     fired: Part = next((option for option in options if option["chosen"]), {})
     title = f"Level {attempt.level or '?'}, shot {attempt.steps.index(step) + 1} of {len(attempt.steps)}"

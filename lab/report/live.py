@@ -8,10 +8,10 @@ from collections.abc import Callable
 import aiomqtt
 from tornado import httpserver, netutil, web
 
-from client.events.broker import Broker, Line
-from lab.report.board import Board
+from client.events.broker import Broker, Reconnector
+from lab.report.dashboard import Dashboard
 from lab.report.page import live_page
-from lab.report.story import as_json
+from lab.report.timeline import page_json
 from world.errors import InputError
 
 _LARGEST_REQUEST = 10_000
@@ -19,7 +19,7 @@ _LARGEST_REQUEST = 10_000
 
 async def watch(broker: Broker, host: str, port: int, on_ready: Callable[[int], None]) -> None:
     """Runs until it is cancelled. `on_ready` is given the port."""
-    board, line, page = Board(), Line(broker, must_be_admitted=True), live_page()
+    dashboard, reconnector, page = Dashboard(), Reconnector(broker, must_be_admitted=True), live_page()
     own_names = {"localhost", host.lower(), socket.gethostname().lower()}
 
     class Handler(web.RequestHandler):
@@ -33,9 +33,9 @@ async def watch(broker: Broker, host: str, port: int, on_ready: Callable[[int], 
             elif not path:
                 self.write(page)
             elif path == "round":
-                view = board.view(self.get_argument("agent", None, strip=False))
-                self.write(as_json(view | {"trouble": line.trouble}))
-            elif part := board.parts.get(path.removeprefix("part/")):
+                view = dashboard.view(self.get_argument("agent", None, strip=False))
+                self.write(page_json(view | {"trouble": reconnector.trouble}))
+            elif part := dashboard.parts.get(path.removeprefix("part/")):
                 self.write(part)
             else:
                 self._refuse(404, "Not here, or no longer kept.")
@@ -46,10 +46,10 @@ async def watch(broker: Broker, host: str, port: int, on_ready: Callable[[int], 
             self.write(reason)
 
     async def listen(client: aiomqtt.Client) -> None:
-        board.lose_touch()
+        dashboard.mark_all_lost()
         await client.subscribe(f"{broker.prefix}/+/+", qos=1)
         async for message in client.messages:
-            board.take(*broker.name_and_leaf(message.topic.value), message.payload)
+            dashboard.take(*broker.name_and_leaf(message.topic.value), message.payload)
 
     try:
         sockets = netutil.bind_sockets(port, host or "127.0.0.1")
@@ -60,7 +60,7 @@ async def watch(broker: Broker, host: str, port: int, on_ready: Callable[[int], 
     server.add_sockets(sockets)
     try:
         on_ready(sockets[0].getsockname()[1])
-        await line.keep(listen)
+        await reconnector.keep(listen)
     finally:
         server.stop()
         await server.close_all_connections()

@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from importlib.resources import files
 from string import Template
 
-from client.events.transcript import small_picture
+from client.events.encoding import small_picture
 from lab.report.recorded import RecordedRound
-from lab.report.story import Part, as_json
+from lab.report.timeline import Part, page_json
 
 _SCRIPTS = ("drawing.js", "shot.js", "round.js")
 
 
 def report_page(round_: RecordedRound) -> str:
-    steps = [step for attempt in round_.story.attempts for step in attempt.steps]
+    steps = [step for attempt in round_.timeline.attempts for step in attempt.steps]
     keys = dict.fromkeys(key for it in steps for key in (it.before, it.decision, it.after, it.trail) if key)
-    data = {"story": round_.story.outline()}
+    data = {"story": round_.timeline.overview()}
     for key in keys:
         picture = round_.picture(key)
         data[f"part-{key}"] = round_.parts[key] | (
@@ -37,7 +37,7 @@ def _page(data: Mapping[str, Part], may_connect_to: str) -> str:
     )
     # Each part is parsed only when it is shown, which is why a large report opens quickly.
     blocks = (
-        f'<script type="application/json" id="{id_}">{as_json(it)}</script>' for id_, it in data.items()
+        f'<script type="application/json" id="{id_}">{page_json(it)}</script>' for id_, it in data.items()
     )
     return Template(_asset("page.html")).substitute(
         policy=policy, style=style, script=script, data="\n".join(blocks)

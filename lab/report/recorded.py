@@ -1,11 +1,10 @@
-"""A recording as a story, with its pictures."""
+"""A recording as a timeline, with its pictures."""
 
 import contextlib
 from pathlib import Path, PureWindowsPath
 
-from lab.report.facts import event_of
-from lab.report.story import Part, Story
-from lab.shots.recorded import read_events, recordings_in
+from lab.report.timeline import Part, Timeline
+from lab.shots.recorded import read_records, recordings_in
 from vision.pictures import load_picture
 from world.camera import Picture
 from world.errors import InputError
@@ -18,12 +17,11 @@ class RecordedRound:
         self.parts: dict[str, Part] = {}
         self.unread_pictures: dict[str, str] = {}
         """Why, by name."""
-        self.story = Story(self.path.stem, self._keep)
-        for where, facts in read_events(self.path):
-            if event := event_of(facts, where):
-                self.story.take(event)
+        self.timeline = Timeline(self.path.stem, self._store_part)
+        for record in read_records(self.path):
+            self.timeline.take(record)
 
-    def _keep(self, part: Part) -> str:
+    def _store_part(self, part: Part) -> str:
         key = str(len(self.parts))
         self.parts[key] = part
         return key

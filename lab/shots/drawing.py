@@ -1,5 +1,6 @@
 """Draws a decision: the tree, the shots considered and the arc chosen."""
 
+import json
 import math
 from collections.abc import Iterator
 
@@ -7,10 +8,10 @@ import numpy as np
 
 from client import events
 from client.agent import Decision
-from client.events.transcript import transcribe
-from lab.report import facts
-from lab.report.flights import drawn_decision
-from lab.report.story import Part
+from client.events.encoding import as_json, record_of
+from client.events.schema import ConsideredRecord, SawRecord, checked
+from lab.report.decision import drawn_decision
+from lab.report.timeline import Part
 from lab.shots.replay import Replayed
 from planner.ber.targets import Targets
 from planner.ber.tree import Tree
@@ -56,9 +57,10 @@ def draw_replayed(replayed: Replayed, recorded: Drag | None = None) -> Picture:
 
 def ranked_options(replayed: Replayed, decision: Decision) -> list[Part]:
     """With the ranks and flights that the report would give them."""
-    saw, considered = events.Saw(replayed.picture, replayed.sight), events.Considered(decision)
-    scene = facts.checked(facts.Saw, transcribe(0, saw), "the scene").scene
-    drawn = drawn_decision(facts.checked(facts.Considered, transcribe(0, considered), "the decision"), scene)
+    both = events.Saw(replayed.picture, replayed.sight), events.Considered(decision)
+    saw, considered = (json.loads(as_json(record_of(0, event))) for event in both)
+    scene = checked(SawRecord, saw, "the scene").scene
+    drawn = drawn_decision(checked(ConsideredRecord, considered, "the decision"), scene)
     return list(drawn["options"])
 
 

@@ -4,23 +4,18 @@ import csv
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
-from client.events import recorder, transcript
+from client.events import recorder, schema
 from planner.ber.targets import Features
 from planner.ber.tree import Kind
 from protocol.messages import Drag
 from world.errors import InputError
 from world.files import files_in
-
-_Whole = Annotated[int, pydantic.Field(ge=-(2**31), lt=2**31)]
-_Points = Annotated[int, pydantic.Field(ge=0, lt=2**31)]
-_Model = TypeVar("_Model", bound=pydantic.BaseModel)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,40 +30,10 @@ class RecordedShot:
     after: Path | None = None
 
 
-class _Row(pydantic.BaseModel):
+class _Row(schema.DragRecord):
     before: str
-    x: _Whole
-    y: _Whole
-    dx: _Whole
-    dy: _Whole
-    tap_ms: Annotated[int, pydantic.Field(ge=0, le=60_000)]
-    points: _Points | None = None
+    points: schema.Points | None = None
     after: str | None = None
-
-    def shot(self, folder: Path, shot_id: str) -> RecordedShot:
-        drag = Drag(self.x, self.y, self.dx, self.dy, self.tap_ms)
-        before, after = (folder / name.replace("\\", "/") for name in (self.before, self.after or ""))
-        return RecordedShot(before, drag, self.points, shot_id, after=after if self.after else None)
-
-
-class _FirstLine(pydantic.BaseModel):
-    event: Literal["recording"]
-    version: int
-
-
-class _Option(pydantic.BaseModel, allow_inf_nan=False):
-    kind: Kind | None = None
-    features: Features | None = None
-    chosen: bool
-
-
-class _Considered(pydantic.BaseModel):
-    options: list[_Option]
-
-
-class _Scored(pydantic.BaseModel):
-    id: str
-    points: _Points | None
 
 
 def read_shots(path: Path) -> list[RecordedShot]:
@@ -101,7 +66,7 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
     delimiter = max(",;\t", key="".join(lines[:1]).count)
     header, *rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)) or [[]]
     names = [name.strip().lower() for name in header]
-    for name, field in _Row.model_fields.items():
+    for name, field in sorted(_Row.model_fields.items()):
         if names.count(name) > 1 or (field.is_required() and name not in names):
             raise InputError(f"{path}: the first line must name the column {name!r}, once")
     repeats: Counter[str] = Counter()
@@ -109,60 +74,63 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
         cells = {name: cell.strip() for name, cell in zip(names, row, strict=False) if cell.strip()}
         if len(row) > len(names):
             raise InputError(f"{path}: row {number} has more cells than the first line has names")
-        checked = _checked(_Row, cells, f"{path}: row {number}")
-        facts = checked.model_dump_json(exclude={"after"})
-        repeats[facts] += 1  # the same shot played twice is two shots
-        yield checked.shot(path.parent, hashlib.sha256(f"{facts}{repeats[facts]}".encode()).hexdigest()[:16])
+        shot = schema.checked(_Row, cells, f"{path}: row {number}")
+        # Stored weights know their shots by the hash of this very text.
+        content = {"before": shot.before} | shot.model_dump(exclude={"after"})
+        key = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
+        repeats[key] += 1  # the same shot played twice is two shots
+        shot_id = hashlib.sha256(f"{key}{repeats[key]}".encode()).hexdigest()[:16]
+        after = _beside(path, shot.after) if shot.after else None
+        yield RecordedShot(_beside(path, shot.before), shot.drag(), shot.points, shot_id, after=after)
+
+
+def _beside(path: Path, name: str) -> Path:
+    return path.parent / name.replace("\\", "/")
 
 
 def _recording(path: Path) -> list[RecordedShot]:
     shots: list[RecordedShot] = []
-    picture, aimed_at = "", None
-    for where, event in read_events(path):
-        match event:
-            case {"event": "saw", "picture": str(name)}:
-                picture = name
-            case {"event": "considered"}:
-                options = _checked(_Considered, event, where).options
-                targets = ((it.kind, it.features) for it in options if it.chosen and it.kind and it.features)
-                aimed_at = next(targets, None)
-            case {"event": "shot"}:
-                shot = _checked(_Row, event | {"before": picture}, where).shot(path.parent, "")
-                shots.append(replace(shot, aimed_at=aimed_at))
-            case {"event": "scored"} if shots:
-                scored = _checked(_Scored, event, where)
-                shots[-1] = replace(
-                    shots[-1], id=scored.id, points=scored.points, after=path.parent / picture
-                )
+    picture, aimed_at = path.parent, None
+    # The pictures are read again, so a scene that is too large to draw is no obstacle.
+    for record in read_records(path, without=("scene", "tree", "trail")):
+        match record:
+            case schema.SawRecord(picture=str(name)):
+                picture = _beside(path, name)
+            case schema.ConsideredRecord():
+                aimed_at = _target(record)
+            case schema.ShotRecord():
+                shots.append(RecordedShot(picture, record.drag(), aimed_at=aimed_at))
+            case schema.ScoredRecord() if shots:
+                shots[-1] = replace(shots[-1], id=record.id, points=record.points, after=picture)
     return shots
 
 
-def read_events(path: Path) -> Iterator[tuple[str, Any]]:
-    """Each event of a recording, after its place in the file."""
+def _target(considered: schema.ConsideredRecord) -> tuple[Kind, Features] | None:
+    for option in considered.options:
+        if option.chosen and option.features and option.kind and option.kind in list(Kind):
+            return Kind(option.kind), Features(*option.features)
+    return None
+
+
+def read_records(path: Path, without: Container[str] = ()) -> Iterator[schema.EventRecord]:
+    """Each event of a recording, `without` the fields of those names."""
     lines = [(number, line) for number, line in enumerate(_text(path).split("\n"), 1) if line.strip()]
     _check_first_line(path, lines[0][1] if lines else "")
     for number, line in lines[1:]:
         try:
-            event = json.loads(line)
+            fields = json.loads(line)
         except (ValueError, RecursionError) as error:
             if number == lines[-1][0]:
                 return  # the round was cut off in the middle of a line
             raise InputError(f"{path}: line {number} is not JSON") from error
-        yield f"{path}: line {number}", event
+        if record := schema.event_record(fields, f"{path}: line {number}", without):
+            yield record
 
 
 def _check_first_line(path: Path, line: str) -> None:
     try:
-        version = _FirstLine.model_validate_json(line).version
+        version = schema.HeaderRecord.model_validate_json(line).version
     except pydantic.ValidationError as error:
         raise InputError(f"{path}: not a fowlplay recording") from error
-    if version > transcript.VERSION:
+    if version > schema.VERSION:
         raise InputError(f"{path}: this recording needs a newer fowlplay")
-
-
-def _checked(model: type[_Model], cells: dict[str, Any], where: str) -> _Model:
-    try:
-        return model.model_validate(cells)
-    except pydantic.ValidationError as error:
-        name, message = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
-        raise InputError(f"{where}: {name} is {cells.get(str(name), '')!r}: {message}") from error

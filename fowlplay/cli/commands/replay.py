@@ -22,7 +22,7 @@ def replay(
 ) -> None:
     """Show what an agent would do in each picture."""
     from client.agents.loading import load_agent
-    from client.events import drag_facts
+    from client.events.encoding import drag_fields
     from fowlplay.cli.run_pictures import Report, report_each, summary
     from lab.shots.drawing import draw_replayed
     from lab.shots.replay import pictures_to_replay, replay_picture
@@ -35,7 +35,7 @@ def replay(
         with contextlib.redirect_stdout(sys.stderr):
             replayed = replay_picture(path, player)
         drags = {"shot": replayed.drag, "recorded": fired[path]}
-        facts: dict[str, object] = {name: drag and drag_facts(drag) for name, drag in drags.items()}
+        facts: dict[str, object] = {name: drag and drag_fields(drag) for name, drag in drags.items()}
         text = f"no shot ({summary(replayed.sight)})"
         if decision := replayed.decision:
             text = f"{math.degrees(decision.shot.angle):.1f} degrees, tap {decision.shot.tap:.2f} s"

@@ -41,7 +41,7 @@ def report(
     elif attempt:
         raise InputError("--attempt makes an animation, so --out must end in .gif or .webp")
     else:
-        content, attempts = report_page(round_).encode(), round_.story.attempts
+        content, attempts = report_page(round_).encode(), round_.timeline.attempts
         summary = f"attempts {len(attempts)}, shots {sum(len(it.steps) for it in attempts)}"
     replace_file(out, content)
     if causes := list(round_.unread_pictures.values()):

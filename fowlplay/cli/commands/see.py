@@ -16,7 +16,7 @@ def see(
 ) -> None:
     """Show what vision finds in each picture."""
     from fowlplay.cli.run_pictures import Report, report_each, summary
-    from lab.shots.sights import describe_sight
+    from lab.shots.sight_json import describe_sight
     from vision import sight as vision
     from vision.overlay import draw_scene
     from vision.pictures import find_pictures, load_picture

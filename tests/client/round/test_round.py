@@ -238,7 +238,7 @@ async def test_listeners_and_the_recording_hear_of_a_win_after_time_up(lone_pig,
     result, heard = await short_round(Late(), [lone_pig], record=tmp_path, safe_shots=True)
     assert not any(any(it.scores) for it in heard.of(events.Loaded))
     assert result.total == heard[-1].result.total == WIN
-    assert RecordedRound(tmp_path).story.scores == [WIN]
+    assert RecordedRound(tmp_path).timeline.scores == [WIN]
 
 
 @pytest.mark.parametrize("error", [OSError("no space left"), SystemExit(1)])

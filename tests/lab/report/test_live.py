@@ -17,10 +17,10 @@ from benchmarks.browser import eventually
 from client import events
 from client.events import telemetry
 from client.events.broker import Broker, new_loop, run_on
+from client.events.encoding import as_json, record_of
 from client.events.telemetry import Telemetry
-from client.events.transcript import transcribe
 from lab.report import live
-from lab.report.board import MOST_AGENTS, MOST_SHOTS, Board
+from lab.report.dashboard import MOST_AGENTS, MOST_SHOTS, Dashboard
 from world.errors import InputError
 
 ODD_NAME = "<img src=x>/+#"
@@ -124,7 +124,7 @@ def test_only_the_latest_events_wait_for_a_broker(broker, monkeypatch):
     with Telemetry(Broker.at(broker.url), "a") as listener:
         for number in range(50):
             listener(number, events.Failed(str(number)))
-        eventually(lambda: listener._line.trouble != "connecting")
+        eventually(lambda: listener._reconnector.trouble != "connecting")
         broker.start()
         heard = broker.listen()
     eventually(lambda: last(heard, "fowlplay/a/status") == "offline")
@@ -196,42 +196,48 @@ def test_agents_are_watched_live(broker, happenings, tab):
         assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in tab.requests)
 
 
-def message(number, facts):
-    return json.dumps(facts | {"version": 1, "run": "r", "number": number}).encode()
+def written(seconds, event):
+    return json.loads(as_json(record_of(seconds, event)))
+
+
+def message(number, fields):
+    return json.dumps(fields | {"version": 1, "run": "r", "number": number}).encode()
 
 
 def test_junk_is_ignored_whichever_field_it_is_in(happenings):
-    board, sent = Board(), 0
-    for facts in (transcribe(1, event) for event in happenings[:9] + happenings[-2:]):
-        for key in facts:
+    dashboard, sent = Dashboard(), 0
+    for fields in (written(1, event) for event in happenings[:9] + happenings[-2:]):
+        for key in fields:
             for junk in (None, -1, 1e308, float("nan"), "\ud800", [[]], {"bodies": 1}):
                 sent += 1
-                board.take("a", "events", message(sent, facts | {key: junk}))
+                dashboard.take("a", "events", message(sent, fields | {key: junk}))
     for leaf in ("events", "scores", "status", "other"):
         for junk in (b"[" * 100_000, b"null", b"\0", b" " * 2_000_000):
-            board.take("b", leaf, junk)
-    assert 16 < board.ignored < sent
-    assert [agent["name"] for agent in board.view(None)["agents"]] == ["a"]
+            dashboard.take("b", leaf, junk)
+    assert 16 < dashboard.ignored < sent
+    assert [agent["name"] for agent in dashboard.view(None)["agents"]] == ["a"]
 
 
-def test_the_board_forgets_what_it_has_no_room_for():
-    board = Board(part_bytes=10_000)
+def test_the_dashboard_forgets_what_it_has_no_room_for():
+    dashboard = Dashboard(part_bytes=10_000)
     for number in range(1, 2 * MOST_SHOTS):
-        board.take("a", "events", message(number, {"event": "considered", "seconds": number, "options": []}))
+        dashboard.take(
+            "a", "events", message(number, {"event": "considered", "seconds": number, "options": []})
+        )
     for number in range(2 * MOST_AGENTS):
-        board.take(f"idle {number}", "status", b"online")
-    view = board.view(None)
+        dashboard.take(f"idle {number}", "status", b"online")
+    view = dashboard.view(None)
     assert len(view["agents"]) == MOST_AGENTS
     assert 0 < sum(len(attempt.steps) for attempt in view["story"]["attempts"]) <= MOST_SHOTS
-    assert 0 < sum(map(len, board.parts.values())) <= 10_000
+    assert 0 < sum(map(len, dashboard.parts.values())) <= 10_000
 
 
 def test_a_late_watcher_knows_the_level_and_takes_no_event_twice(happenings):
-    board = Board()
-    board.take("a", "scores", message(0, {"seconds": 1, "level": 2, "scores": [9, 0]}))
+    dashboard = Dashboard()
+    dashboard.take("a", "scores", message(0, {"seconds": 1, "level": 2, "scores": [9, 0]}))
     for _ in range(2):
-        board.take("a", "events", message(40, transcribe(5, happenings[4])))
-    (attempt,) = board.view("a")["story"]["attempts"]
+        dashboard.take("a", "events", message(40, written(5, happenings[4])))
+    (attempt,) = dashboard.view("a")["story"]["attempts"]
     assert (attempt.level, len(attempt.steps)) == (2, 1)
-    board.lose_touch()
-    assert board.view("a")["agents"] == [{"name": "a", "status": "lost", "total": 9}]
+    dashboard.mark_all_lost()
+    assert dashboard.view("a")["agents"] == [{"name": "a", "status": "lost", "total": 9}]

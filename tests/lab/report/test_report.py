@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from client import events
-from client.events import log_event
+from client.events.log import log_event
 from fowlplay.cli.terminal import RoundProgress, configure_log, progress_bar
 from lab.report.page import report_page
 from lab.report.recorded import RecordedRound
@@ -101,7 +101,7 @@ def test_an_ending_that_is_not_named_is_told_from_what_came_before(recording, pa
         failed = [{"event": "failed", "seconds": 13, "reason": it} for it in faults]
         return [{"event": "saw", "seconds": 13, "page": page}, *failed, line]
 
-    first, second = rewritten(recording, change).story.attempts
+    first, second = rewritten(recording, change).timeline.attempts
     assert (first.ending, second.ending) == (ending, "won")
     assert first.steps[-1].notes == ["a hiccup", *faults]
 
@@ -137,7 +137,7 @@ def test_a_recording_reads_the_same_from_windows_and_up_to_a_cut(recording):
     recording.write_bytes(("\ufeff" + text.replace("\n", "\r\n\r\n")).encode())
     assert report_page(RecordedRound(recording)) == whole
     recording.write_text(text[: text.rindex('"points"')])
-    last = RecordedRound(recording).story.attempts[-1]
+    last = RecordedRound(recording).timeline.attempts[-1]
     assert (last.level, last.ending, [step.points for step in last.steps]) == (2, None, [None])
     recording.write_text(text.replace('"level": 2', '"level": "two"'))
     with pytest.raises(InputError, match="line 16: level"):
@@ -164,7 +164,7 @@ def test_a_link_does_not_lead_out_of_the_folder(recording, tmp_path):
     except OSError:
         pytest.skip("this user may not make links")
     round_ = RecordedRound(recording)
-    assert round_.picture(round_.story.attempts[0].steps[0].before) is None
+    assert round_.picture(round_.timeline.attempts[0].steps[0].before) is None
 
 
 def test_no_input_is_overwritten_and_no_round_is_guessed(run, recording):

@@ -79,6 +79,7 @@ def test_a_row_is_known_again_by_what_it_says_and_a_repeat_is_a_second_shot(tmp_
     (tmp_path / "b.csv").write_text(f"note,{header}\nnew column,{row}")
     first, repeat = read_shots(tmp_path / "a.csv")
     assert read_shots(tmp_path / "b.csv")[0].id == first.id != repeat.id
+    assert first.id == "5e3b069ee6f2ec31"  # stored weights know it by this
 
 
 async def test_a_recording_teaches_what_the_agent_learnt_as_it_played(tmp_path):

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from client.events import Ending
-from lab.report import facts
-from lab.report.flights import drawn_decision
+from client.events import Ending, schema
+from lab.report.decision import drawn_decision
 from world.scene import Page
 
 Part = dict[str, Any]
-Keep = Callable[[Part], str]
+StorePart = Callable[[Part], str]
 """Stores something bulky, which the page loads only to show it, and gives its key."""
 
 _MOST_NOTES = 5
@@ -35,7 +34,7 @@ class Step:
 
 
 @dataclass(slots=True)
-class Attempt:
+class TimelineAttempt:
     number: int
     """Counted over the whole round."""
     level: int | None
@@ -49,11 +48,11 @@ class Attempt:
     """Our score to beat."""
 
 
-class Story:
-    def __init__(self, name: str, keep: Keep, most: int | None = None) -> None:
+class Timeline:
+    def __init__(self, name: str, store_part: StorePart, most: int | None = None) -> None:
         """Remembers at `most` so many attempts, shots, totals and failures."""
-        self.name, self._keep, self._most = name, keep, most
-        self.attempts: deque[Attempt] = deque(maxlen=most)
+        self.name, self._store_part, self._most = name, store_part, most
+        self.attempts: deque[TimelineAttempt] = deque(maxlen=most)
         self.scores: list[int] = []
         self.level: int | None = None
         self._totals: deque[tuple[float, int]] = deque(maxlen=most)
@@ -62,69 +61,70 @@ class Story:
         self.seconds = self._before_reset = 0.0
         self._is_finished = False
         self._steps = 0
-        self._attempt: Attempt | None = None
+        self._attempt: TimelineAttempt | None = None
         self._in_the_air: Step | None = None
         self._notes: list[str] = []
         self._seen: str | None = None
-        self._scene: facts.Scene | None = None
+        self._scene: schema.SceneRecord | None = None
         self._is_playing = False
         """In the last picture."""
 
-    def take(self, event: facts.Event) -> None:
-        if type(event) is facts.Started:  # after a reset, the seconds count from 0 again
+    def take(self, event: schema.EventRecord) -> None:
+        if isinstance(event, schema.StartedRecord):  # after a reset, the seconds count from 0 again
             self._before_reset = max(self._before_reset, self.seconds - event.seconds)
         self.seconds = round(max(self.seconds, self._before_reset + event.seconds), 2)
         match event:
-            case facts.Connected():
+            case schema.ConnectedRecord():
                 self._minutes = event.minutes
-            case facts.Started():
-                self.level = event.level if isinstance(event, facts.Loaded) else None
+            case schema.StartedRecord() | schema.LoadedRecord():
+                self.level = event.level if isinstance(event, schema.LoadedRecord) else None
                 self._attempt, self._notes = None, []
-                self._lose_thread()
+                self._forget_context()
                 self._take_scores(event.scores)
-            case facts.Saw():
-                self._seen = self._keep(event.model_dump(exclude_none=True))
+            case schema.SawRecord():
+                shown = event.model_dump(exclude={"event", "pigs", "blocks"}, exclude_none=True)
+                self._seen = self._store_part(shown)
                 self._scene = event.scene or self._scene
                 self._is_playing = event.page == Page.PLAYING
-            case facts.Considered():
+            case schema.ConsideredRecord():
                 self._begin_step(event)
-            case facts.Scored() if step := self._in_the_air:
-                step.after, step.trail = self._seen, self._keep({"dots": event.trail})
+            case schema.ScoredRecord() if step := self._in_the_air:
+                step.after, step.trail = self._seen, self._store_part({"dots": event.trail})
                 step.points, self._in_the_air = event.points, None
-            case facts.Cleared() if self._attempt:
+            case schema.ClearedRecord() if self._attempt:
                 self._attempt.is_cleared = True
-            case facts.Ended():
+            case schema.EndedRecord():
                 self._end_attempt(event)
-            case facts.Finished():
+            case schema.FinishedRecord():
                 self._is_finished = True
                 self._take_scores([level.best for level in event.levels])
-            case facts.Failed():
+            case schema.FailedRecord():
                 self._failures.append((self.seconds, event.reason))
                 notes = self._in_the_air.notes if self._in_the_air else self._notes
                 notes[_MOST_NOTES - 1 :] = [event.reason]
 
-    def _lose_thread(self) -> None:
+    def _forget_context(self) -> None:
         """What comes next does not follow from the last picture or shot."""
         self._seen = self._scene = self._in_the_air = None
 
     def leave_attempt(self) -> None:
         self._attempt = self.level = None
-        self._lose_thread()
+        self._forget_context()
 
     def _take_scores(self, scores: list[int]) -> None:
         self.scores = scores
         if not self._totals or self._totals[-1][1] != sum(scores):
             self._totals.append((self.seconds, sum(scores)))
 
-    def _current_attempt(self) -> Attempt:
+    def _current_attempt(self) -> TimelineAttempt:
         if self._attempt is None or len(self._attempt.steps) > _MOST_STEPS_IN_AN_ATTEMPT:
             number = self.attempts[-1].number + 1 if self.attempts else 1
             best = dict(enumerate(self.scores, 1)).get(self.level or 0)
-            self._attempt = Attempt(number, self.level, self.seconds, best_before=best)
+            self._attempt = TimelineAttempt(number, self.level, self.seconds, best_before=best)
             self.attempts.append(self._attempt)
         return self._attempt
 
-    def _end_attempt(self, ended: facts.Ended) -> None:
+    def _end_attempt(self, ended: schema.EndedRecord) -> None:
         attempt = self._current_attempt()
         attempt.level, attempt.score = ended.level, ended.score
         attempt.ending = ended.ending or self._likely_ending(ended)
@@ -132,15 +132,15 @@ class Story:
             attempt.steps[-1].notes = [*attempt.steps[-1].notes, *self._notes][-_MOST_NOTES:]
         self._attempt, self._notes = None, []
 
-    def _likely_ending(self, ended: facts.Ended) -> Ending:
+    def _likely_ending(self, ended: schema.EndedRecord) -> Ending:
         """For a recording that does not name it."""
         if ended.won or not self._is_playing:
             return Ending.WON if ended.won else Ending.LOST
         return Ending.BROKEN_OFF if self._notes or self._in_the_air else Ending.GIVEN_UP
 
-    def _begin_step(self, considered: facts.Considered) -> None:
+    def _begin_step(self, considered: schema.ConsideredRecord) -> None:
         self._steps += 1
-        decision = self._keep(drawn_decision(considered, self._scene))
+        decision = self._store_part(drawn_decision(considered, self._scene))
         self._in_the_air = Step(self._steps, self.seconds, self._seen, decision, self._notes)
         attempt = self._current_attempt()
         attempt.steps.append(self._in_the_air)
@@ -148,7 +148,7 @@ class Story:
         while self._most and sum(len(it.steps) for it in self.attempts) > self._most:
             self.attempts.popleft()
 
-    def outline(self) -> Part:
+    def overview(self) -> Part:
         return {
             "name": self.name,
             "minutes": self._minutes,
@@ -161,7 +161,7 @@ class Story:
         }
 
 
-def as_json(part: object) -> str:
+def page_json(part: object) -> str:
     """Safe inside a script element too."""
     text = json.dumps(
         part, separators=(",", ":"), default=lambda it: {k: getattr(it, k) for k in it.__slots__}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from lab.report import facts
+from client.events import schema
 from world.camera import SCREEN_WIDTH, Camera, Floats
 from world.flight import Shot, path_of
 from world.scene import Bird
@@ -20,47 +20,47 @@ _BIRD_RADIUS, _STRIDE, _TOLERANCE = 3.0, 3.0, 0.6
 _ABOVE_THE_SCREEN = -1000
 
 
-def drawn_decision(considered: facts.Considered, scene: facts.Scene | None) -> dict[str, Any]:
+def drawn_decision(considered: schema.ConsideredRecord, scene: schema.SceneRecord | None) -> dict[str, Any]:
     looks_ahead = any(option.gain is not None for option in considered.options)
     measure = "gain" if looks_ahead else "expected_points"
 
-    def worth(option: facts.Option) -> list[float]:
+    def worth(option: schema.OptionRecord) -> list[float]:
         return [-np.inf if it is None else it for it in (getattr(option, measure), option.expected_points)]
 
     ranked = sorted(considered.options, key=worth, reverse=True)
     fired = _fired(considered)
-    rows: list[tuple[int | None, facts.Option]] = [
+    rows: list[tuple[int | None, schema.OptionRecord]] = [
         (rank, option) for rank, option in enumerate(ranked, 1) if rank <= MOST_OPTIONS or option is fired
     ]
     if fired and not any(option is fired for option in ranked):
         rows.insert(0, (None, fired))
-    sky = _Sky(scene) if scene else None
+    obstacles = _Obstacles(scene) if scene else None
     options = [
         option.model_dump(exclude_none=True)
         | {"rank": rank, "chosen": option is fired}
-        | (sky.flight(option) if sky else {})
+        | (obstacles.flight(option) if obstacles else {})
         for rank, option in rows
     ]
-    summary = {"reason": considered.reason, "measure": measure, "count": len(ranked)}
-    return summary | {"options": options, "tree": [node.model_dump() for node in considered.tree]}
+    summary = {"reason": considered.reason or "", "measure": measure, "count": len(ranked)}
+    return summary | {"options": options, "tree": [node.model_dump() for node in considered.tree or ()]}
 
 
-def _fired(considered: facts.Considered) -> facts.Option | None:
+def _fired(considered: schema.ConsideredRecord) -> schema.OptionRecord | None:
     """An agent need not list the shot that it fires, or mark it."""
     options, shot = considered.options, considered.shot
     if marked := next((option for option in options if option.chosen), None):
         return marked.model_copy(update=shot.model_dump()) if shot and not _is_same(marked, shot) else marked
     if shot is None:
         return None
-    return next((it for it in options if _is_same(it, shot)), facts.Option(**shot.model_dump()))
+    return next((it for it in options if _is_same(it, shot)), schema.OptionRecord(**shot.model_dump()))
 
 
-def _is_same(first: facts.Aim, second: facts.Aim) -> bool:
+def _is_same(first: schema.AimRecord, second: schema.AimRecord) -> bool:
     return (first.angle, first.tap, first.power) == (second.angle, second.tap, second.power)
 
 
-class _Sky:
-    def __init__(self, scene: facts.Scene) -> None:
+class _Obstacles:
+    def __init__(self, scene: schema.SceneRecord) -> None:
         self._camera, self._bird = Camera(*scene.camera), scene.bird or Bird.RED
         x, y = self._camera.to_metres(scene.pivot).tolist()
         self._pivot = x, y
@@ -68,7 +68,7 @@ class _Sky:
         self._names = [body.material for body in scene.bodies] + ["hill"] * len(scene.hills)
         self._edges = shapely.STRtree([shapely.LineString([*it, it[0]]) for it in outlines])
 
-    def flight(self, aim: facts.Aim) -> dict[str, Any]:
+    def flight(self, aim: schema.AimRecord) -> dict[str, Any]:
         """`flight` goes up to the first thing in the way, and `beyond` goes on through it."""
         shot = Shot(aim.angle, aim.tap, max(aim.power, _WEAKEST_PULL))
         path = self._camera.to_pixels(path_of(self._pivot, self._bird, shot, shipped_physics().flight))

@@ -7,11 +7,11 @@ from world.scene import Body, Scene
 
 
 def describe_sight(sight: Sight) -> dict[str, object]:
-    facts: dict[str, object] = {"page": sight.page, "score": sight.score, "problem": sight.problem}
+    fields: dict[str, object] = {"page": sight.page, "score": sight.score, "problem": sight.problem}
     scene = sight.scene
     if scene is None:
-        return facts | {name: [] for name in ("birds", "pigs", "tnt", "blocks", "hills", "trail")}
-    return facts | {
+        return fields | {name: [] for name in ("birds", "pigs", "tnt", "blocks", "hills", "trail")}
+    return fields | {
         "birds": list(scene.birds),
         "pigs": [_describe_body(scene, body) for body in scene.pigs],
         "tnt": [_describe_body(scene, body) for body in scene.tnt],

@@ -5,9 +5,9 @@ import json
 import secrets
 from dataclasses import dataclass
 
+from client.events import schema
 from client.events.broker import EVENTS, LONGEST_NAME, LOST, OFFLINE, ONLINE, SCORES, STATUS
-from lab.report import facts
-from lab.report.story import Part, Story, as_json
+from lab.report.timeline import Part, Timeline, page_json
 from world.errors import InputError
 
 MOST_AGENTS = 32
@@ -19,22 +19,22 @@ _BYTES_BESIDE_A_PART = 200
 
 
 @dataclass(slots=True)
-class _Agent:
-    story: Story
+class _WatchedAgent:
+    timeline: Timeline
     status: str = ONLINE
     run: str | None = None
     number: int = 0
     """Of its last event."""
-    standing: facts.Standing | None = None
+    retained: schema.ScoresRecord | None = None
 
 
-class Board:
+class Dashboard:
     def __init__(self, part_bytes: int = PART_BYTES) -> None:
         self.parts: dict[str, str] = {}
         self.ignored = 0
         """How many messages made no sense."""
         self._room = part_bytes
-        self._agents: dict[str, _Agent] = {}
+        self._agents: dict[str, _WatchedAgent] = {}
         """The one that was heard last comes last."""
         start = secrets.token_hex(4)  # a page may outlive this process
         self._keys = (f"{start}-{number}" for number in itertools.count())
@@ -47,7 +47,7 @@ class Board:
         except (InputError, ValueError, RecursionError):
             self.ignored += 1
 
-    def lose_touch(self) -> None:
+    def mark_all_lost(self) -> None:
         """A broker that restarts sends no wills. Agents that still play will say so again."""
         for agent in self._agents.values():
             agent.status = LOST if agent.status == ONLINE else agent.status
@@ -58,64 +58,61 @@ class Board:
         elif leaf in (STATUS, SCORES) and not text:  # how a retained message is cleared
             self._agents.pop(name, None)
         elif leaf == SCORES:
-            message = json.loads(text)
-            stamp, standing = (
-                facts.checked(facts.Stamp, message, name),
-                facts.checked(facts.Standing, message, name),
-            )
-            self._agent(name, stamp.run).standing = standing
+            scores = schema.checked(schema.ScoresRecord, json.loads(text), name)
+            self._agent(name, scores.run).retained = scores
         elif leaf == EVENTS:
             message = json.loads(text)
-            stamp, event = facts.checked(facts.Stamp, message, name), facts.event_of(message, name)
+            stamp = schema.checked(schema.StampRecord, message, name)
+            event = schema.event_record(message, name)
             self._take_event(self._agent(name, stamp.run), stamp.number, event)
         else:
             raise InputError("no topic of ours")
 
-    def _take_event(self, agent: _Agent, number: int, event: facts.Event | None) -> None:
+    def _take_event(self, agent: _WatchedAgent, number: int, event: schema.EventRecord | None) -> None:
         if number == agent.number:  # sent again after a reconnect
             return
         if number != agent.number + 1:
-            agent.story.leave_attempt()
-            standing = agent.standing
-            if event and standing and standing.level and standing.seconds <= event.seconds:
-                agent.story.take(facts.Loaded(**standing.model_dump()))
+            agent.timeline.leave_attempt()
+            retained = agent.retained
+            if event and retained and retained.level and retained.seconds <= event.seconds:
+                agent.timeline.take(schema.LoadedRecord(**retained.model_dump()))
         agent.number = number
         if event:
-            agent.story.take(event)
+            agent.timeline.take(event)
 
-    def _agent(self, name: str, run: str | None = None) -> _Agent:
-        agent = self._agents.pop(name, None) or _Agent(Story(name, self._keep, MOST_SHOTS))
+    def _agent(self, name: str, run: str | None = None) -> _WatchedAgent:
+        agent = self._agents.pop(name, None) or _WatchedAgent(Timeline(name, self._store_part, MOST_SHOTS))
         if run is not None and agent.run != run:
-            agent = _Agent(Story(name, self._keep, MOST_SHOTS), agent.status, run)
+            agent = _WatchedAgent(Timeline(name, self._store_part, MOST_SHOTS), agent.status, run)
         if len(self._agents) >= MOST_AGENTS:
-            del self._agents[min(self._agents, key=self._claim_to_stay)]
+            del self._agents[min(self._agents, key=self._priority)]
         self._agents[name] = agent
         return agent
 
-    def _claim_to_stay(self, name: str) -> tuple[bool, bool]:
-        return self._agents[name].status == ONLINE, bool(self._agents[name].story.attempts)
+    def _priority(self, name: str) -> tuple[bool, bool]:
+        return self._agents[name].status == ONLINE, bool(self._agents[name].timeline.attempts)
 
-    def _keep(self, part: Part) -> str:
+    def _store_part(self, part: Part) -> str:
         key = next(self._keys)
-        self.parts[key] = as_json(part)
+        self.parts[key] = page_json(part)
         self._room -= len(self.parts[key]) + _BYTES_BESIDE_A_PART
         while self._room < 0:
             self._room += len(self.parts.pop(next(iter(self.parts)))) + _BYTES_BESIDE_A_PART
         return key
 
     def view(self, name: str | None) -> Part:
-        """Every agent in brief, and the story of that one, or else of the liveliest."""
+        """Every agent in brief, and the timeline of that one, or else of the liveliest."""
         agents = sorted(self._agents.items(), key=lambda it: (it[1].status != ONLINE, it[0]))
         briefs = [
             {"name": key, "status": agent.status, "total": sum(_scores(agent))} for key, agent in agents
         ]
         if not agents:
             return {"agents": [], "story": None, "ignored": self.ignored}
-        shown = self._agents.get(name or "") or self._agents[max(self._agents, key=self._claim_to_stay)]
-        seconds = max(shown.story.seconds, shown.standing.seconds if shown.standing else 0)
-        story = shown.story.outline() | {"scores": _scores(shown), "status": shown.status, "seconds": seconds}
-        return {"agents": briefs, "story": story, "ignored": self.ignored}
+        shown = self._agents.get(name or "") or self._agents[max(self._agents, key=self._priority)]
+        seconds = max(shown.timeline.seconds, shown.retained.seconds if shown.retained else 0)
+        latest = {"scores": _scores(shown), "status": shown.status, "seconds": seconds}
+        return {"agents": briefs, "story": shown.timeline.overview() | latest, "ignored": self.ignored}
 
 
-def _scores(agent: _Agent) -> list[int]:
-    return agent.standing.scores if agent.standing else agent.story.scores
+def _scores(agent: _WatchedAgent) -> list[int]:
+    return agent.retained.scores if agent.retained else agent.timeline.scores
