@@ -20,7 +20,7 @@ services:
     depends_on: [arena, broker]
     networks: [inside]
     volumes: ["data:/data"]
-    stop_grace_period: 30s  # lets a win that is under way be recorded
+    stop_grace_period: 70s  # lets a win that is under way be recorded
 
   broker:
     image: eclipse-mosquitto:2.0.22

@@ -1,21 +1,94 @@
-"""Keeps every core simulating. The jobs run in other processes, where a crash costs only their answers."""
+"""Worker processes, for the search and for the lab. A crash in one costs only the answers under way."""
 
+import contextlib
+import functools
+import importlib
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from time import monotonic
-from typing import Any, NamedTuple
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from time import monotonic, sleep
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 import loky
 import psutil
 import structlog
 
-_POLL = 0.01
+Result = TypeVar("Result")
+
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+# In seconds.
+_POLL, _PARENT_POLL, _STARTING = 0.01, 0.2, 30.0
 _HUNG = 20.0
-"""Seconds. A job takes a tenth of one."""
+"""A job of the search takes a tenth of a second."""
+
+
+def usable_cores(limit: int | None = None) -> int:
+    """Within this process's CPU affinity and its container's quota."""
+    cores: int = loky.cpu_count()
+    return cores if limit is None else min(cores, limit)
+
+
+class WorkerPool:
+    """Unlike the standard library's, its workers do not run the user's script again."""
+
+    def __init__(self, cores: int, preload: str = __name__) -> None:
+        """Returns once every worker has imported the module `preload`."""
+        self._cores, self._preload = cores, preload
+        started = self._start()
+        all(started.acquire(timeout=_STARTING) for _ in range(cores))
+
+    def submit(self, work: Callable[[], Result]) -> Future[Result]:
+        """Starts new workers if one has died, or if they were killed."""
+        try:
+            future: Future[Result] = self._executor.submit(work)
+        except (BrokenExecutor, loky.process_executor.ShutdownExecutorError):
+            self._start()
+            future = self._executor.submit(work)
+        return future
+
+    def kill(self) -> None:
+        """A worker that is stopped or hung would never answer a request to leave."""
+        self._executor.shutdown(kill_workers=True)
+
+    def _start(self) -> Any:
+        """Gives a semaphore that each worker releases when it is ready."""
+        started = loky.backend.get_context().Semaphore(0)
+        self._executor = loky.ProcessPoolExecutor(
+            self._cores,
+            initializer=_start_worker,
+            initargs=(os.getpid(), self._preload, started),
+            env=ONE_THREAD,
+        )
+        self._executor.submit(int)  # the first job starts the workers
+        # At exit loky waits for its workers, before `atexit` runs. Of these hooks, the latest runs first.
+        threading._register_atexit(self.kill)  # type: ignore[attr-defined]
+        return started
+
+
+def _start_worker(parent: int, preload: str, started: Any) -> None:
+    end_with_parent(parent)
+    cv2.setNumThreads(1)
+    importlib.import_module(preload)
+    started.release()
+
+
+def end_with_parent(pid: int, tidy_up: Callable[[], None] = lambda: None) -> None:
+    """Leaves Ctrl-C to the parent, and ends this process once the parent has ended, even if it was killed."""
+
+    def watch() -> None:
+        with contextlib.suppress(psutil.Error):
+            parent = psutil.Process(pid)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                sleep(_PARENT_POLL)
+        tidy_up()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class Job(NamedTuple):
@@ -26,12 +99,18 @@ class Job(NamedTuple):
     rollouts: int
 
 
-class WorkerPool:
-    def __init__(self, cores: int) -> None:
+_shared_pool = functools.cache(WorkerPool)
+"""A program that makes one agent after another starts their workers once."""
+
+
+class JobRunner:
+    """Keeps every core busy with jobs that are made up as it goes."""
+
+    def __init__(self, cores: int, preload: str = __name__) -> None:
         """With 0 cores, jobs run in this process, one by one, and so repeatably."""
         self._cores, self.rollouts = cores, 0
+        self._pool = _shared_pool(cores, preload) if cores else None
         self._running: dict[Future[Any], tuple[Job, float]] = {}
-        wait([self._pool().submit(_warm_up) for _ in range(cores)])
 
     def work(self, next_job: Callable[[], Job | None], is_over: Callable[[], bool]) -> None:
         """Until it is over or no job is left. Answers that come later are taken in the next call."""
@@ -39,16 +118,16 @@ class WorkerPool:
             # One job more than workers, so that none waits for its next.
             job = next_job() if len(self._running) <= self._cores else None
             self.rollouts += job.rollouts if job else 0
-            if job and self._cores:
-                self._running[self._pool().submit(job.work)] = job, monotonic()
+            if job and self._pool:
+                self._running[self._pool.submit(job.work)] = job, monotonic()
             elif job:
                 job.take(job.work())
-            elif self._running:
-                self._collect()
+            elif self._pool and self._running:
+                self._collect(self._pool)
             else:
                 return
 
-    def _collect(self) -> None:
+    def _collect(self, pool: WorkerPool) -> None:
         done, _ = wait(self._running, _POLL, FIRST_COMPLETED)
         for future in done:
             job, _ = self._running.pop(future)
@@ -58,34 +137,5 @@ class WorkerPool:
                 job.take(future.result())
         if not done and monotonic() - min(since for _, since in self._running.values()) > _HUNG:
             structlog.get_logger().warning("a simulation hangs; starting new workers")
-            self._pool().shutdown(kill_workers=True)  # type: ignore[call-arg]
+            pool.kill()
             self._running.clear()
-
-    def _pool(self) -> Executor:
-        """One for the whole process, and a new one if a worker has died.
-
-        Unlike the standard library's, its workers do not run the user's script again.
-        """
-        pool: Executor = loky.get_reusable_executor(
-            self._cores, timeout=None, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
-        )
-        return pool
-
-
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
-
-
-def _start_worker(parent: int) -> None:
-    def leave_with_parent() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            os._exit(0)
-
-    cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-def _warm_up() -> None:
-    import client.agents.search.jobs  # noqa: F401

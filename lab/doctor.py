@@ -1,7 +1,6 @@
 """Checks that this machine is fit for a round. It opens no connection."""
 
 import importlib
-import os
 import platform
 import shutil
 import statistics
@@ -53,7 +52,9 @@ def _install() -> tuple[bool, str]:
 
 
 def _cores() -> tuple[bool, str]:
-    cores, busy = os.cpu_count() or 1, psutil.cpu_percent(interval=0.3)
+    from client.workers import usable_cores
+
+    cores, busy = usable_cores(), psutil.cpu_percent(interval=0.3)
     return cores >= _LEAST_CORES, f"{cores}, {busy:.0f}% busy; {_LEAST_CORES} are wanted"
 
 

@@ -6,17 +6,15 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-import loky
-
 from client.agent import Agent, Decision, Outcome, Standing, Turn, Wait
 from client.agents.ber import BerAgent
-from client.agents.search import history
+from client.agents.search import history, jobs
 from client.agents.search.choice import Choice, choose
 from client.agents.search.notes import Notes
 from client.agents.search.physics_filter import PhysicsFilter
 from client.agents.search.schedule import Schedule
 from client.agents.search.study import Study
-from client.workers import Job, WorkerPool
+from client.workers import Job, JobRunner, usable_cores
 from learner.bandits.modules import context_of, module_bandits, shipped_matches
 from learner.store.experience import Experience
 from learner.value.model import shipped_value_model
@@ -85,14 +83,14 @@ class SearchAgent(Agent):
         )
         self._ber = BerAgent(known.ensemble(), experience, partial(FittedAim, flight=known.physics().flight))
         self._bandits = module_bandits([*shipped_matches(), *known.matches()])
-        self._pool = WorkerPool(min(_MOST_CORES if cores is None else cores, loky.cpu_count()))
+        self._runner = JobRunner(usable_cores(_MOST_CORES if cores is None else cores), jobs.__name__)
         self._levels: dict[int, Notes] = {}
         self._thought: _Thought | None = None
         self._fired: Choice | None = None
 
     @property
     def rollouts(self) -> int:
-        return self._pool.rollouts
+        return self._runner.rollouts
 
     def shoot(self, turn: Turn) -> Decision:
         self._fired = self._decide(turn, _LONGEST_THOUGHT) if turn.scene.pigs and turn.scene.birds else None
@@ -214,5 +212,5 @@ class SearchAgent(Agent):
         self, next_job: Callable[[], Job | None], now: Callable[[], float], is_over: Callable[[], bool]
     ) -> None:
         start = now()
-        self._pool.work(next_job, is_over)
+        self._runner.work(next_job, is_over)
         self._credit -= now() - start

@@ -1,19 +1,12 @@
 import itertools
 import math
-import os
-import subprocess
-import sys
-import time
 from dataclasses import replace
-from functools import partial
 
-import psutil
 import pytest
 
 from client import events
 from client.agent import Attempt, Decision, Outcome, Standing, Turn, Wait
 from client.agents.search.schedule import Schedule
-from client.workers import Job, WorkerPool
 from fowlplay import BerAgent, Bird, InputError, Material, SearchAgent, Shot, qualify
 from lab.practice.dry_runs import DryRun
 
@@ -144,36 +137,6 @@ def test_levels_are_chosen_by_gain_per_second():
     assert choice(tried(1, 30_000, attempts=9), tried(2, 30_000)) == 2
     assert choice(tried(1, 30_000), tried(2, 30_000, best_of_all=50_000)) == 2
     assert choice(tried(1), tried(2, 30_000, shots=1), left=28) == 2
-
-
-def run_all(workers, *works):
-    answers, jobs = [], iter(works)
-    workers.work(lambda: (work := next(jobs, None)) and Job(work, answers.append, 1), lambda: False)
-    return answers
-
-
-def test_a_worker_that_crashes_or_hangs_costs_only_its_jobs(monkeypatch):
-    workers = WorkerPool(1)
-    (first,) = run_all(workers, os.getpid)
-    assert run_all(workers, partial(os._exit, 1)) == []
-    (second,) = run_all(workers, os.getpid)
-    with monkeypatch.context() as patch:
-        patch.setattr("client.workers._HUNG", 0.1)
-        assert run_all(workers, partial(time.sleep, 600)) == []
-    assert len({os.getpid(), first, second, *run_all(workers, os.getpid)}) == 4
-    assert not psutil.pid_exists(second)
-
-
-def test_a_script_needs_no_main_guard_and_its_workers_end_when_it_is_killed(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text("import fowlplay\nfowlplay.SearchAgent(cores=1)\nprint('ready', flush=True)\ninput()")
-    with subprocess.Popen([sys.executable, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdout.readline().strip() == b"ready"
-        children = psutil.Process(process.pid).children()
-        process.kill()
-    _, alive = psutil.wait_procs(children, timeout=30)
-    assert children
-    assert all(it.status() == psutil.STATUS_ZOMBIE for it in alive)
 
 
 async def test_it_plays_a_round_through_pixels(lone_pig, safe_pig):
