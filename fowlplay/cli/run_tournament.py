@@ -15,11 +15,11 @@ from client.agents.loading import load_agent
 from fowlplay.cli import terminal
 from lab.cluster import connected
 from lab.compare import formats
-from lab.compare.bouts import Bout, Entrant, Played
+from lab.compare.bouts import Bout, BoutResult, Entrant
 from lab.compare.chart import draw_chart
-from lab.compare.results import RESULTS, Keeper, folder_for
+from lab.compare.dispatcher import Dispatcher
+from lab.compare.results import RESULTS, ResultStore, folder_for
 from lab.compare.standings import Table
-from lab.compare.venues import Venue
 from learner.store.experience import Experience
 from world.errors import InputError
 from world.files import replace_file
@@ -38,10 +38,10 @@ def run_tournament(
 ) -> None:
     entrants = _entrants(agents, rivals)
     with connected(address) as cluster:
-        venue = Venue(cores, cluster)
-        plan = replace(plan, cores_each=venue.cores_each(list(plan.bouts(entrants)), cores_each))
+        dispatcher = Dispatcher(cores, cluster)
+        plan = replace(plan, cores_each=dispatcher.cores_each(list(plan.bouts(entrants)), cores_each))
         folder = out or folder_for(plan.bouts(entrants), Experience().folder / "tournaments")
-        play = functools.partial(_play, venue, Keeper(folder))
+        play = functools.partial(_play, dispatcher, ResultStore(folder))
         terminal.note(f"Each bout has {plan.cores_each} core{'s' * (plan.cores_each > 1)}")
         tables = (
             formats.bracket(plan, entrants, play) if as_bracket else [formats.league(plan, entrants, play)]
@@ -60,8 +60,8 @@ def run_tournament(
     terminal.show(results, f"{results['winner']} wins. The chart and the results are in {folder}", as_json)
 
 
-def _play(venue: Venue, keeper: Keeper, bouts: Sequence[Bout]) -> list[Played]:
-    results: dict[str, Played] = {}
+def _play(dispatcher: Dispatcher, store: ResultStore, bouts: Sequence[Bout]) -> list[BoutResult]:
+    results: dict[str, BoutResult] = {}
     seconds: dict[str, float] = {}
 
     def advance(bout: Bout, played_for: float) -> None:
@@ -69,22 +69,22 @@ def _play(venue: Venue, keeper: Keeper, bouts: Sequence[Bout]) -> list[Played]:
         done = f"{len(results)} of {len(bouts)} bouts"
         bar.update(task, completed=sum(list(seconds.values())), description=done)
 
-    def announce(bout: Bout, played: Played, remark: str = "") -> None:
+    def announce(bout: Bout, played: BoutResult, remark: str = "") -> None:
         results[bout.fingerprint] = played
         advance(bout, 60 * bout.minutes)
         if played.trouble:
-            remark += f"; {played.trouble}; its output is in {keeper.log_of(bout)}"
+            remark += f"; {played.trouble}; its output is in {store.log_of(bout)}"
         bar.console.print(f"{bout.entrant.name}, seed {bout.seed}: {sum(played.scores):,}{remark}")
 
     with terminal.progress_bar() as bar:
         task = bar.add_task("", total=sum(60 * bout.minutes for bout in bouts))
         for bout in bouts:
-            if kept := keeper.kept(bout):
+            if kept := store.load(bout):
                 announce(bout, kept, " (kept)")
         new = [bout for bout in bouts if bout.fingerprint not in results]
-        with contextlib.closing(venue.play_all(new, keeper.log_of, advance)) as endings:
+        with contextlib.closing(dispatcher.play_all(new, store.log_of, advance)) as endings:
             for bout, played in endings:
-                keeper.keep(bout, played)
+                store.save(bout, played)
                 announce(bout, played)
     return [results[bout.fingerprint] for bout in bouts]
 

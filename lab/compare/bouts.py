@@ -44,8 +44,8 @@ class Bout:
     cores: int = field(default=1, repr=False)
     thinking: float = field(default=math.inf, repr=False)
 
-    def unplayed(self) -> "Played":
-        return Played(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)
+    def unplayed(self) -> "BoutResult":
+        return BoutResult(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -81,7 +81,7 @@ def _sources(*packages: str) -> list[Path]:
     return sorted(path for path in code if path.suffix in (".py", ".npz", ".json"))
 
 
-class Played(pydantic.BaseModel, frozen=True):
+class BoutResult(pydantic.BaseModel, frozen=True):
     version: Literal[1] = 1
     entrant: str
     scores: tuple[int, ...]
@@ -95,6 +95,6 @@ class Played(pydantic.BaseModel, frozen=True):
     mistakes: dict[str, int] = {}
     """What went wrong along the way, and how often it was noted."""
 
-    def later(self, seconds: float) -> "Played":
+    def later(self, seconds: float) -> "BoutResult":
         """After that long without play. The round's clock runs only once the client has joined."""
         return self.model_copy(update={"game_seconds": self.game_seconds and self.game_seconds + seconds})

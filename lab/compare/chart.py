@@ -1,33 +1,40 @@
 """A table as a picture: the totals with their intervals, beside the score of each level."""
 
+import functools
 import io
 
-import matplotlib
-import numpy as np
-from matplotlib.figure import Figure
+from PIL import Image, ImageDraw, ImageFont
 
 from lab.compare.standings import Table
 
-_THOUSAND = 1000
+# In pixels.
+_MARGIN, _ROW, _BARS, _FIGURE, _CELLS = 16, 36, 320, 90, 440
 
 
 def draw_chart(table: Table) -> bytes:
     """A PNG file."""
-    names = [row.entrant.name for row in table.rows]
-    scores = np.array([row.scores for row in table.rows]) / _THOUSAND
-    totals = np.array([row.total for row in table.rows]) / _THOUSAND
-    ends = np.array([table.interval(row) or (row.total, row.total) for row in table.rows]).T / _THOUSAND
-    with matplotlib.rc_context({"text.parse_math": False}):  # a $ in a name is text
-        figure = Figure(figsize=(11, 1.4 + 0.4 * len(names)), layout="constrained")
-        left, right = figure.subplots(1, 2, sharey=True)
-        left.barh(range(len(names)), totals, xerr=np.abs(ends - totals), color="#3f8f6b", capsize=3)
-        left.set_yticks(range(len(names)), names)
-        left.set(title=table.title, xlabel="Total of a round, in thousands, with its 95% interval")
-        extent = (0.5, scores.shape[1] + 0.5, len(names) - 0.5, -0.5)
-        cells = right.imshow(np.ma.masked_equal(scores, 0), "viridis_r", aspect="auto", extent=extent, vmin=0)
-        right.set(xlabel="Levels, round by round; white is unsolved")
-        right.locator_params("x", integer=True)
-        figure.colorbar(cells, label="Thousands")
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=90)
+    font = ImageFont.load_default(14)
+    intervals = [table.interval(row) or (row.total, row.total) for row in table.rows]
+    scale = _BARS / max(1, *(high for _, high in intervals))
+    best = max(1, *(score for row in table.rows for score in row.scores))
+    bars = 2 * _MARGIN + round(max(font.getlength(row.entrant.name) for row in table.rows))
+    cells = bars + _BARS + _FIGURE + _MARGIN
+    image = Image.new("RGB", (cells + _CELLS + _MARGIN, _ROW * (len(table.rows) + 1) + _MARGIN), "white")
+    draw = ImageDraw.Draw(image)
+    write = functools.partial(draw.text, fill="black", font=font, anchor="lm")
+    write((bars, _ROW / 2), f"{table.title}: a round's total, with its 95% interval")
+    write((cells, _ROW / 2), f"Levels, round by round: white is unsolved, darkest {best:,}")
+    for place, (row, (low, high)) in enumerate(zip(table.rows, intervals, strict=True), 1):
+        top, middle, bottom = _ROW * place + 3, _ROW * (place + 0.5), _ROW * (place + 1) - 3
+        write((_MARGIN, middle), row.entrant.name)
+        draw.rectangle((bars, top, bars + scale * row.total, bottom), "#3f8f6b")
+        draw.line((bars + scale * low, middle, bars + scale * high, middle), "black", 2)
+        write((cells - _MARGIN, middle), f"{row.total:,}", anchor="rm")
+        width = _CELLS / len(row.scores)
+        for number, score in enumerate(row.scores):
+            colour = f"hsl(215, 60%, {85 - 65 * score / best:.0f}%)" if score else "white"
+            draw.rectangle((cells + width * number, top, cells + width * (number + 1), bottom), colour)
+        draw.rectangle((cells, top, cells + _CELLS, bottom), outline="grey")
+    picture = io.BytesIO()
+    image.save(picture, "PNG")
     return picture.getvalue()

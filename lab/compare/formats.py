@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from arena.level_files import Level
 from arena.round_state import PLACES
 from arena.rounds import levels_for_round
-from lab.compare.bouts import Bout, Entrant, Played
+from lab.compare.bouts import Bout, BoutResult, Entrant
 from lab.compare.standings import Row, Table
 from lab.defaults import PATIENCE
 
 _ADVANCING = 2
 
-Play = Callable[[Sequence[Bout]], Sequence[Played]]
+Play = Callable[[Sequence[Bout]], Sequence[BoutResult]]
 """Is given all the bouts that can be played side by side."""
 
 

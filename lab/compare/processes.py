@@ -14,12 +14,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import psutil
 import pydantic
 
-from lab.compare.bouts import CORES_VARIABLE, Bout, Played
+from client.workers import ONE_THREAD
+from lab.compare.bouts import CORES_VARIABLE, Bout, BoutResult
 from world.errors import InputError
 
 # In seconds.
@@ -28,42 +29,34 @@ _STARTING = 30.0
 _LEAVING = 2.0
 
 
-class Order(NamedTuple):
-    """What a bout's process is to play."""
-
-    bout: Bout
-    earlier: Played
-    """The round so far."""
-
-
 class Report(pydantic.BaseModel, frozen=True):
     """One line from a bout's process."""
 
-    played: Played
+    played: BoutResult
     is_final: bool = False
     refusal: str | None = None
     """Why it cannot be played at all."""
 
 
 def run_client(
-    order: Order, scratch: Path, log: BinaryIO, on_progress: Callable[[float], None], home: Path | None
-) -> Played:
-    """Until time is up or the client is in trouble. By then, all that it started has been ended."""
+    bout: Bout,
+    earlier: BoutResult,
+    scratch: Path,
+    log: BinaryIO,
+    on_progress: Callable[[float], None],
+    home: Path | None,
+) -> BoutResult:
+    """Goes on from `earlier` until time is up or the client is in trouble, and ends all that it started."""
     # A rival is someone else's program, and must not be handed the broker's password.
     environment = {name: it for name, it in os.environ.items() if not re.match("FOWLPLAY_.*MQTT", name)}
-    environment |= {CORES_VARIABLE: str(order.bout.cores), "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {CORES_VARIABLE: str(bout.cores)} | ONE_THREAD
     environment |= {"FOWLPLAY_DATA": str(home / "data")} if home else {}
     # Files, as a pipe cannot be polled on Windows, and stays open while any grandchild lives.
-    orders, reports = scratch / "order", scratch / f"reports-{order.earlier.restarts}"
-    orders.write_bytes(pickle.dumps(order))
+    job, reports = scratch / "job", scratch / f"reports-{earlier.restarts}"
+    job.write_bytes(pickle.dumps((bout, earlier)))
     reports.touch()
     # With -P, a team's own client.py in the current folder does not hide our package.
-    command = [
-        sys.executable,
-        "-Pum",
-        "lab.compare.client_process",
-        *map(str, (orders, reports, os.getpid())),
-    ]
+    command = [sys.executable, "-Pum", "lab.compare.bout_process", *map(str, (job, reports, os.getpid()))]
     with (
         reports.open("rb") as lines,
         subprocess.Popen(
@@ -76,25 +69,25 @@ def run_client(
             start_new_session=True,
         ) as process,
     ):
-        family = {psutil.Process(process.pid)}
+        tree = {psutil.Process(process.pid)}
         try:
-            return _follow(order, process, _reports_in(lines), family, on_progress)
+            return _follow(bout, earlier, process, _reports_in(lines), tree, on_progress)
         finally:
-            end_family(process.pid, family)
+            kill_tree(process.pid, tree)
 
 
 def _follow(
-    order: Order,
+    bout: Bout,
+    played: BoutResult,
     process: subprocess.Popen[bytes],
     reports: Iterator[Report | None],
-    family: set[psutil.Process],
+    tree: set[psutil.Process],
     on_progress: Callable[[float], None],
-) -> Played:
-    bout, played = order
+) -> BoutResult:
     patience = math.inf if bout.entrant.command else bout.patience  # the process itself watches a rival
     heard_at, allowed = time.monotonic(), _STARTING + patience
     while time.monotonic() < heard_at + allowed:
-        family |= descendants(process.pid)  # once its parent has died, Windows cannot tell whose child it was
+        tree |= descendants(process.pid)  # once its parent has died, Windows cannot tell whose child it was
         has_ended = process.poll() is not None
         if report := next(reports):
             if report.refusal:
@@ -128,7 +121,7 @@ def descendants(pid: int) -> set[psutil.Process]:
     return set()
 
 
-def end_family(leader: int, known: Iterable[psutil.Process] = ()) -> None:
+def kill_tree(leader: int, known: Iterable[psutil.Process] = ()) -> None:
     """Kills those known, the leader's descendants and, where there is such a thing, its process group."""
     for process in descendants(leader).union(known):
         with contextlib.suppress(psutil.Error):

@@ -7,14 +7,16 @@ from collections.abc import Callable
 from arena.notes import Note
 from arena.round_state import Progress, Rules, Team
 from arena.server import Arena
-from lab.compare.bouts import Bout, Played
+from lab.compare.bouts import Bout, BoutResult
 from protocol.clock import Clock, SkippingClock
 
 
 class Referee:
     """In a real match the other teams stay connected, so a client's scores and clock outlive its crash."""
 
-    def __init__(self, bout: Bout, earlier: Played, new_clock: Callable[[], Clock] = SkippingClock) -> None:
+    def __init__(
+        self, bout: Bout, earlier: BoutResult, new_clock: Callable[[], Clock] = SkippingClock
+    ) -> None:
         self.mistakes = Counter(earlier.mistakes)
         self._earlier, self._opened = earlier, time.monotonic()
         progress = Progress(earlier.game_seconds, earlier.scores, earlier.level, earlier.shots)
@@ -28,7 +30,7 @@ class Referee:
         """The first that joined."""
         return next(iter(self.arena.teams.values()), None)
 
-    def played(self, trouble: str | None = None) -> Played:
+    def played(self, trouble: str | None = None) -> BoutResult:
         facts: dict[str, object] = {"trouble": trouble, "mistakes": dict(self.mistakes)}
         if team := self.team:
             facts |= {"scores": tuple(team.scores), "shots": team.shots, "level": team.level}

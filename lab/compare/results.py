@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pydantic
 
-from lab.compare.bouts import Bout, Played
+from lab.compare.bouts import Bout, BoutResult
 from world.errors import InputError
 from world.files import replace_file
 
@@ -21,7 +21,7 @@ def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
     return next(folder for folder in folders if not (folder / RESULTS).exists())
 
 
-class Keeper:
+class ResultStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "bouts"
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -30,13 +30,13 @@ class Keeper:
         """Where the client's output goes."""
         return self._folder / f"{bout.fingerprint}.log"
 
-    def kept(self, bout: Bout) -> Played | None:
+    def load(self, bout: Bout) -> BoutResult | None:
         path = self.log_of(bout).with_suffix(".json")
         try:
-            return Played.model_validate_json(path.read_bytes()) if path.exists() else None
+            return BoutResult.model_validate_json(path.read_bytes()) if path.exists() else None
         except pydantic.ValidationError as error:
             raise InputError(f"{path}: this result is damaged, or needs a newer fowlplay") from error
 
-    def keep(self, bout: Bout, played: Played) -> None:
+    def save(self, bout: Bout, played: BoutResult) -> None:
         if played.game_seconds:  # a command that could not start may be mended
             replace_file(self.log_of(bout).with_suffix(".json"), played.model_dump_json().encode())

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from arena.round_state import Team
-from lab.compare.bouts import PORT_MARK, Bout, Played
+from lab.compare.bouts import PORT_MARK, Bout, BoutResult
 from lab.compare.referee import Referee
 from protocol.messages import PORT
 
@@ -18,7 +18,9 @@ _RECONNECTING = 5.0
 """For a client that has dropped its connection, and is still running, to come back by itself."""
 
 
-async def play_rival(bout: Bout, earlier: Played, command: str, tell: Callable[[Played], None]) -> Played:
+async def play_rival(
+    bout: Bout, earlier: BoutResult, command: str, tell: Callable[[BoutResult], None]
+) -> BoutResult:
     """Leaves the rival running, to be ended with the bout's process."""
     referee = Referee(bout, earlier)
     async with referee.arena.serving(port=PORT if bout.entrant.needs_fixed_port else 0) as port:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from scipy.stats import t as student
 
 from arena.level_files import Level
-from lab.compare.bouts import Entrant, Played
+from lab.compare.bouts import BoutResult, Entrant
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     entrant: Entrant
-    rounds: tuple[Played, ...]
+    rounds: tuple[BoutResult, ...]
 
     @property
     def scores(self) -> list[int]:

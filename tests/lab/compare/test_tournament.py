@@ -7,12 +7,12 @@ import pytest
 from arena.level_files import Deception
 from arena.rounds import levels_for_round
 from fowlplay.cli.run_tournament import run_tournament
-from lab.compare import venues
-from lab.compare.bouts import Bout, Entrant, Played
+from lab.compare import dispatcher
+from lab.compare.bouts import Bout, BoutResult, Entrant
+from lab.compare.dispatcher import Dispatcher
 from lab.compare.formats import Plan, bracket, league
 from lab.compare.restarts import play_bout
-from lab.compare.results import Keeper, folder_for
-from lab.compare.venues import Venue
+from lab.compare.results import ResultStore, folder_for
 from world.errors import InputError
 
 
@@ -35,28 +35,28 @@ def test_a_rival_is_not_handed_the_brokers_password(plan, tmp_path, monkeypatch)
 def test_results_are_kept_until_the_bout_or_the_clients_file_changes(plan, tmp_path):
     (tmp_path / "rival.py").touch()
     [bout] = plan.bouts([Entrant("one", f"python {tmp_path / 'rival.py'}")])
-    keeper = Keeper(tmp_path)
-    assert keeper.kept(bout) is None
-    keeper.keep(bout, played := Played(entrant="one", scores=(1, 0), shots=1, game_seconds=60))
-    assert keeper.kept(bout) == played
+    store = ResultStore(tmp_path)
+    assert store.load(bout) is None
+    store.save(bout, played := BoutResult(entrant="one", scores=(1, 0), shots=1, game_seconds=60))
+    assert store.load(bout) == played
     assert not any(
-        keeper.kept(replace(bout, **change))
+        store.load(replace(bout, **change))
         for change in ({"seed": 2}, {"patience": 5}, {"levels": plan.levels[:1]})
     )
-    keeper.log_of(bout).with_suffix(".json").write_text('{"version": 2}')
+    store.log_of(bout).with_suffix(".json").write_text('{"version": 2}')
     with pytest.raises(InputError, match="newer fowlplay"):
-        keeper.kept(bout)
+        store.load(bout)
     (tmp_path / "rival.py").write_text("changed")
-    assert keeper.kept(replace(bout)) is None
+    assert store.load(replace(bout)) is None
 
 
 def test_a_result_from_before_restarts_were_counted_still_opens(plan, tmp_path):
     [bout] = plan.bouts([Entrant("one", "java")])
-    keeper = Keeper(tmp_path)
-    keeper.log_of(bout).with_suffix(".json").write_text(
+    store = ResultStore(tmp_path)
+    store.log_of(bout).with_suffix(".json").write_text(
         '{"version":1,"entrant":"one","scores":[7,0],"shots":2,"game_seconds":9,"trouble":null,"mistakes":{}}'
     )
-    results = league(plan, [bout.entrant], lambda bouts: list(map(keeper.kept, bouts))).as_json()
+    results = league(plan, [bout.entrant], lambda bouts: list(map(store.load, bouts))).as_json()
     assert (results["totals"], results["restarts"]) == ({"one": 7}, {"one": 0})
 
 
@@ -91,20 +91,20 @@ def test_bouts_share_four_cores_equally(plan, monkeypatch, command, wished, core
         running.remove(bout.seed)
         return bout.unplayed()
 
-    monkeypatch.setattr(venues, "play_bout", play)
-    monkeypatch.setattr(venues, "usable_cores", lambda limit: 4)
+    monkeypatch.setattr(dispatcher, "play_bout", play)
+    monkeypatch.setattr(dispatcher, "usable_cores", lambda limit: 4)
     bouts = list(replace(plan, rounds=4, cores_each=cores_each).bouts([Entrant("naive", command)]))
-    assert Venue().cores_each(bouts, wished) == cores_each
-    assert len(list(Venue().play_all(bouts, str, print))) == 4
+    assert Dispatcher().cores_each(bouts, wished) == cores_each
+    assert len(list(Dispatcher().play_all(bouts, str, print))) == 4
     assert max(crowds) == at_once
     with pytest.raises(InputError, match="--cores-each 5"):
-        Venue().cores_each(bouts, 5)
+        Dispatcher().cores_each(bouts, 5)
 
 
 def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
     bouts = list(plan.bouts([Entrant("naive")]))
     first = folder_for(bouts, tmp_path)
-    Keeper(first)
+    ResultStore(first)
     assert folder_for(bouts, tmp_path) == first
     (first / "results.json").touch()
     assert folder_for(bouts, tmp_path) != first
@@ -113,7 +113,7 @@ def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
 def by_name(bout: Bout):
     """Entrant "n" scores n on each level, but "1" is the best after the first round."""
     score = 100 if bout.entrant.name == "1" and bout.seed > 1 else int(bout.entrant.name)
-    return Played(entrant=bout.entrant.name, scores=(score,) * len(bout.levels), shots=1, game_seconds=60)
+    return BoutResult(entrant=bout.entrant.name, scores=(score,) * len(bout.levels), shots=1, game_seconds=60)
 
 
 def test_a_bracket_sends_on_two_of_each_group_and_plays_each_stage_anew(plan):
@@ -128,7 +128,7 @@ def test_the_interval_and_the_split_by_sort_of_level(lone_pig):
     sly = lone_pig.model_copy(update={"deception": Deception.BOUNCE})
 
     def play(bout):
-        return Played(entrant="a", scores=(10 * bout.seed, 30, 0), shots=1, game_seconds=60)
+        return BoutResult(entrant="a", scores=(10 * bout.seed, 30, 0), shots=1, game_seconds=60)
 
     table = league(
         Plan([lone_pig, lone_pig.model_copy(), sly], rounds=2),

@@ -1,4 +1,4 @@
-"""Where bouts are played: on this machine or on a cluster, side by side and each with the same cores."""
+"""Hands out bouts to this machine or to a cluster, to be played side by side with the same cores."""
 
 import sys
 import tempfile
@@ -8,10 +8,10 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from client.workers import usable_cores
 from lab.cluster import Cluster, MachineLost, check_wanted
-from lab.compare.bouts import ROOT, Bout, Entrant, Played, learnt_files
+from lab.compare.bouts import ROOT, Bout, BoutResult, Entrant, learnt_files
 from lab.compare.restarts import play_bout
-from lab.workers import usable_cores
 from world.errors import InputError
 from world.files import files_in, replace_file
 
@@ -21,7 +21,7 @@ _MOST_LOG_BYTES = 2**23
 
 
 @dataclass(frozen=True)
-class Venue:
+class Dispatcher:
     cores: int | None = None
     """The most to use, of all machines together."""
     cluster: Cluster | None = None
@@ -43,14 +43,14 @@ class Venue:
         bouts: Sequence[Bout],
         log_of: Callable[[Bout], Path],
         on_progress: Callable[[Bout, float], None],
-    ) -> Generator[tuple[Bout, Played], None, None]:
+    ) -> Generator[tuple[Bout, BoutResult], None, None]:
         """As they end. Closing it stops those that are under way."""
         # Those that take turns start first, as they will end last.
         waiting = sorted(bouts, key=lambda bout: not bout.entrant.needs_fixed_port)
-        running: dict[Future[Played], tuple[Bout, str]] = {}
+        running: dict[Future[BoutResult], tuple[Bout, str]] = {}
         stopped = threading.Event()
 
-        def play(bout: Bout, machine: str) -> Played:
+        def play(bout: Bout, machine: str) -> BoutResult:
             def go_on(seconds: float = 0) -> None:
                 if stopped.is_set():
                     raise CancelledError
@@ -58,7 +58,9 @@ class Venue:
 
             if self.cluster is None:
                 return play_bout(bout, log_of(bout), go_on)
-            played, log = self.cluster.run_on(machine, _play_away, (bout, *_luggage(bout.entrant)), go_on)
+            played, log = self.cluster.run_on(
+                machine, _play_on_worker, (bout, *_files_to_send(bout.entrant)), go_on
+            )
             replace_file(log_of(bout), log)
             return played
 
@@ -95,7 +97,7 @@ class Venue:
         return emptiest if free[emptiest] >= bout.cores else None
 
 
-def _luggage(entrant: Entrant) -> tuple[Entrant, dict[str, bytes]]:
+def _files_to_send(entrant: Entrant) -> tuple[Entrant, dict[str, bytes]]:
     """What a worker needs of our disk to play an agent, and the agent's name beside those files."""
     if entrant.command:
         return entrant, {}
@@ -122,7 +124,7 @@ def _modules_in(folder: Path, top: str = "") -> Iterator[Path]:
             yield from _modules_in(inner)
 
 
-def _play_away(job: tuple[Bout, Entrant, dict[str, bytes]]) -> tuple[Played, bytes]:
+def _play_on_worker(job: tuple[Bout, Entrant, dict[str, bytes]]) -> tuple[BoutResult, bytes]:
     """With the end of its log."""
     bout, entrant, files = job
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

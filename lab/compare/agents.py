@@ -13,13 +13,15 @@ from client.defaults import LOOPBACK
 from client.events.log import log_event
 from client.round.journal import Journal
 from client.round.round import Round
-from lab.compare.bouts import Bout, Played
+from lab.compare.bouts import Bout, BoutResult
 from lab.compare.referee import Referee
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
 
 
-def play_agent(bout: Bout, earlier: Played, scratch: Path, tell: Callable[[Played], None]) -> Played:
+def play_agent(
+    bout: Bout, earlier: BoutResult, scratch: Path, tell: Callable[[BoutResult], None]
+) -> BoutResult:
     """The journal is kept in `scratch`, so that a restart takes up the round as `play` would."""
     clock = SkippingClock()
     referee = Referee(bout, earlier, lambda: clock)
