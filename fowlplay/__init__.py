@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # `from fowlplay import terminal` asks here first.
+        # `from fowlplay import cli` asks here first.
         if (name.startswith("__") and name != "__all__") or importlib.util.find_spec(f"fowlplay.{name}"):
             raise AttributeError(name)
-        return getattr(importlib.import_module("fowlplay.public"), name)
+        from client.agents.loading import our_packages
+
+        with our_packages():
+            from fowlplay import public
+        globals().update({it: getattr(public, it) for it in public.__all__})  # so as to be asked only once
+        return getattr(public, name)

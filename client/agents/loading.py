@@ -44,7 +44,6 @@ def load_agent(
     source, _, class_name = name.rpartition(":")
     if not source:
         raise InputError(f"unknown agent {name!r}: give search, ber, naive, FILE.py:Class or module:Class")
-    importlib.import_module("fowlplay.public")  # while no module of the agent's can hide one of ours
     is_file = source.lower().endswith(".py")
     try:
         with _importing_from(Path(source).resolve().parent if is_file else Path.cwd()):
@@ -66,23 +65,50 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
+class _AgentFolder:
+    """Its own `client.py` or `vision.py` may stand in for our package of that name."""
+
+    def __init__(self, folder: Path) -> None:
+        is_ours = folder == Path(__file__).resolve().parents[2]
+        clashes = {it for it in _OUR_PACKAGES if (folder / f"{it}.py").exists() or (folder / it).is_dir()}
+        self._path, self._clashes = str(folder), set() if is_ours else clashes
+        self._hidden: dict[str, ModuleType] = {}
+        self._is_first = False
+
+    def swap(self) -> None:
+        """Brings its modules into view in place of ours, or the other way round."""
+        # This module stays in view, so that `our_packages` can be reached.
+        names = [it for it in sys.modules if it.partition(".")[0] in self._clashes and it != __name__]
+        shown, self._hidden = self._hidden, {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(shown)
+        self._is_first = not self._is_first
+        if self._is_first:
+            sys.path.insert(0, self._path)
+        else:  # last on the path, it still serves the agent's later imports but hides nothing
+            sys.path.remove(self._path)
+            sys.path.append(self._path)
+
+
+_loading: list[_AgentFolder] = []
+
+
 @contextlib.contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Lets an agent's own `client.py` or `vision.py` stand in for our package of that name."""
-    ours = Path(__file__).resolve().parents[2]
-    theirs = {name for name in _OUR_PACKAGES if (folder / f"{name}.py").exists() or (folder / name).is_dir()}
-
-    def take_out_clashes() -> dict[str, ModuleType]:
-        clashes = [name for name in sys.modules if name.partition(".")[0] in theirs and folder != ours]
-        return {name: sys.modules.pop(name) for name in clashes}
-
-    hidden = take_out_clashes()
-    sys.path.insert(0, str(folder))
+    _loading.append(_AgentFolder(folder))
+    _loading[-1].swap()
     try:
         yield
     finally:
-        # Last on the path, the folder still serves the agent's later imports but shadows nothing.
-        sys.path.remove(str(folder))
-        sys.path.append(str(folder))
-        take_out_clashes()
-        sys.modules.update(hidden)
+        _loading.pop().swap()
+
+
+@contextlib.contextmanager
+def our_packages() -> Iterator[None]:
+    """For importing our own code while an agent is being loaded, whose modules may hide it."""
+    for folder in reversed(_loading):
+        folder.swap()
+    try:
+        yield
+    finally:
+        for folder in _loading:
+            folder.swap()

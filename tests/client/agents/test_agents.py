@@ -1,4 +1,5 @@
 import math
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -98,6 +99,13 @@ def test_an_agent_loads_from_a_folder_with_its_own_client_and_vision(team_folder
     ours = sys.modules["client"], sys.modules["vision.sight"]
     assert load_agent(name).shoot(None) == Shot(0.75)
     assert (sys.modules["client"], sys.modules["vision.sight"]) == ours
+
+
+def test_such_an_agent_may_be_the_first_to_ask_for_our_public_names(team_folder):
+    script = (
+        "from client.agents.loading import load_agent; print(load_agent('mine.py:Mine').shoot(None).angle)"
+    )
+    assert float(subprocess.check_output([sys.executable, "-Pc", script])) == 0.75
 
 
 @pytest.mark.parametrize(
