@@ -7,8 +7,8 @@ import random
 import sys
 
 import numpy as np
-from matplotlib.figure import Figure
 
+from benchmarks.figure import Figure
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.levels.random_scenes import random_scene

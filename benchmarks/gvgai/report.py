@@ -5,9 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
+from benchmarks.figure import Figure
 from benchmarks.gvgai.experiment import Results
 from benchmarks.gvgai.matches import GAMES, LEVELS
 from learner.bandits.matches import Match
