@@ -161,7 +161,7 @@ class ClearedRecord(EventRecord):
 
 class EndedRecord(EventRecord):
     level: _Level
-    ending: Ending | None = None
+    ending: Ending
     won: bool
     score: _Count
     shots: _Count = 0

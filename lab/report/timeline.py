@@ -8,7 +8,6 @@ from typing import Any
 
 from client.events import Ending, schema
 from lab.report.decision import drawn_decision
-from world.scene import Page
 
 Part = dict[str, Any]
 StorePart = Callable[[Part], str]
@@ -66,8 +65,6 @@ class Timeline:
         self._notes: list[str] = []
         self._seen: str | None = None
         self._scene: schema.SceneRecord | None = None
-        self._is_playing = False
-        """In the last picture."""
 
     def take(self, event: schema.EventRecord) -> None:
         if isinstance(event, schema.StartedRecord):  # after a reset, the seconds count from 0 again
@@ -85,7 +82,6 @@ class Timeline:
                 shown = event.model_dump(exclude={"event", "pigs", "blocks"}, exclude_none=True)
                 self._seen = self._store_part(shown)
                 self._scene = event.scene or self._scene
-                self._is_playing = event.page == Page.PLAYING
             case schema.ConsideredRecord():
                 self._begin_step(event)
             case schema.ScoredRecord() if step := self._in_the_air:
@@ -126,17 +122,10 @@ class Timeline:
 
     def _end_attempt(self, ended: schema.EndedRecord) -> None:
         attempt = self._current_attempt()
-        attempt.level, attempt.score = ended.level, ended.score
-        attempt.ending = ended.ending or self._likely_ending(ended)
+        attempt.level, attempt.score, attempt.ending = ended.level, ended.score, ended.ending
         if attempt.steps:
             attempt.steps[-1].notes = [*attempt.steps[-1].notes, *self._notes][-_MOST_NOTES:]
         self._attempt, self._notes = None, []
-
-    def _likely_ending(self, ended: schema.EndedRecord) -> Ending:
-        """For a recording that does not name it."""
-        if ended.won or not self._is_playing:
-            return Ending.WON if ended.won else Ending.LOST
-        return Ending.BROKEN_OFF if self._notes or self._in_the_air else Ending.GIVEN_UP
 
     def _begin_step(self, considered: schema.ConsideredRecord) -> None:
         self._steps += 1

@@ -90,20 +90,13 @@ def test_the_page_tells_the_score_to_beat_and_a_win_that_came_too_late(recording
     assert tab.text("#attempt-2").startswith("cleared")
 
 
-@pytest.mark.parametrize(
-    ("page", "faults", "ending"),
-    [("playing", [], "given up"), ("lost", [], "lost"), ("playing", ["leaving the attempt"], "broken off")],
-)
-def test_an_ending_that_is_not_named_is_told_from_what_came_before(recording, page, faults, ending):
+def test_a_fault_after_the_last_shot_is_noted_on_it(recording):
     def change(line):
-        if line.pop("ending", "won") == "won":
-            return [line]
-        failed = [{"event": "failed", "seconds": 13, "reason": it} for it in faults]
-        return [{"event": "saw", "seconds": 13, "page": page}, *failed, line]
+        failed = {"event": "failed", "seconds": 13, "reason": "leaving the attempt"}
+        return [failed, line] if line.get("ending") == "given up" else [line]
 
-    first, second = rewritten(recording, change).timeline.attempts
-    assert (first.ending, second.ending) == (ending, "won")
-    assert first.steps[-1].notes == ["a hiccup", *faults]
+    first, _ = rewritten(recording, change).timeline.attempts
+    assert first.steps[-1].notes == ["a hiccup", "leaving the attempt"]
 
 
 def test_the_terminal_does_not_call_giving_up_a_loss(happenings, capsys):
