@@ -11,7 +11,7 @@ import pydantic
 
 from arena.chrome.reading import read_scene
 from arena.chrome.schema import LevelFile, is_level_file
-from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
+from world.camera import MAX_SCALE, MIN_SCALE, SCREEN_HEIGHT, SCREEN_WIDTH
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in, replace_file
@@ -31,7 +31,6 @@ MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
 MIN_PIG_METRES = 0.2
-MIN_SCALE, MAX_SCALE = 7, 22
 """Pixels a metre: a little more than vision is made for, so that whatever it reads can be kept."""
 
 _BUNDLED = Path(__file__).with_name("levels")

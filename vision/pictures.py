@@ -87,7 +87,8 @@ def _is_coarser(path: Path, image: Image.Image, quality: int) -> bool:
     if isinstance(image, JpegImageFile):
         Image.new("L", (8, 8)).save(again, "JPEG", quality=quality)
         again.seek(0)
-        return sum(image.quantization[0]) > sum(JpegImageFile(again).quantization[0])
+        # Encoders differ most in the steps for diagonal detail, which a seam does not need.
+        return sum(image.quantization[0][:8]) > sum(JpegImageFile(again).quantization[0][:8])
     if image.format == "WEBP" and _LOSSLESS_WEBP not in (content := path.read_bytes()):
         # The file does not name its quality, but saving it at a better one makes it larger.
         image.save(again, "WEBP", quality=quality)

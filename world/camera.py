@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 SCREEN_WIDTH, SCREEN_HEIGHT = 840, 480
 GROUND_ROW = 384.5
 """Where the game shows the ground whenever it is fully zoomed out."""
+MIN_SCALE, MAX_SCALE = 7, 22
+"""The pixels a metre that a level's view may have."""
 GROUND_TILE = 8.6
 """Metres after which the soil repeats itself, which shows the zoom."""
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from arena.chrome.schema import METRES_PER_UNIT, FileCamera
-from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Box, Camera
+from protocol.messages import REGION_RIGHT, REGION_TOP
+from world.camera import MIN_SCALE, SCREEN_HEIGHT, SCREEN_WIDTH, Box, Camera
+from world.errors import InputError
 from world.scene import SLING_SIZE, Body, Point
 
 MARGIN = 4.8
@@ -15,6 +19,7 @@ _GROUND_ROW = 0.8 * SCREEN_HEIGHT - 0.5
 """A fifth of the screen is under the ground, and rows have their centres at whole numbers."""
 _VIEW_HEIGHT = 0.4
 """Of the whole view's width, as is usual in the organisers' files."""
+_SCORES_LEFT, _SCORES_BOTTOM = 625, 60
 _SLING_WIDTH = 0.21 * SLING_SIZE
 _BEHIND_SLING = 3.0
 """Metres that the birds need on the left of the pivot."""
@@ -47,6 +52,11 @@ def views_for(camera: Camera, sling_x: float) -> list[FileCamera]:
 
 
 def shows(camera: Camera, pivot: Point, pigs: Sequence[Body]) -> bool:
+    """Also that the server would take a shot from the sling, and that the scores hide no pig."""
+    column, row = camera.to_pixels(pivot).tolist()
+    x, y = camera.to_pixels(np.reshape([(pig.x, pig.y) for pig in pigs], (-1, 2))).T
+    if column > REGION_RIGHT or row < REGION_TOP or ((x > _SCORES_LEFT) & (y < _SCORES_BOTTOM)).any():
+        return False
     left, right, top = _needed(pivot, pigs)
     (first, highest), (last, _) = camera.to_metres([(0, 0), (SCREEN_WIDTH, 0)]).tolist()
     return bool(first <= left and right <= last and top <= highest)
@@ -58,6 +68,8 @@ def camera_for(pivot: Point, bodies: Sequence[Body], pigs: Sequence[Body]) -> Ca
     if scale < WIDEST / METRES_PER_UNIT:
         scale, left = _fitted(pivot, pigs, 2 * _BEHIND_SLING)
         scale = min(scale, WIDEST / METRES_PER_UNIT)
+    if scale < MIN_SCALE:
+        raise InputError("its sling and its pigs lie too far apart, or too high, to fit the screen")
     return Camera(scale, -left * scale, _GROUND_ROW)
 
 
@@ -65,7 +77,7 @@ def _fitted(pivot: Point, bodies: Sequence[Body], behind: float) -> tuple[float,
     """Pixels a metre, and the x of the screen's left edge."""
     left, right, top = _needed(pivot, bodies)
     left = min(left - 1, pivot[0] - behind)
-    across, up = SCREEN_WIDTH / (right + _BEYOND_BODIES - left), _GROUND_ROW / max(top + 1, 1)
+    across, up = SCREEN_WIDTH / (right + _BEYOND_BODIES - left), (_GROUND_ROW - REGION_TOP) / max(top, 1)
     return min(across, up, CLOSEST / METRES_PER_UNIT), left
 
 

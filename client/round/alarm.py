@@ -5,7 +5,6 @@ from collections import deque
 from client.events import Emit, Failed
 from client.round.remedies import NO_PIG, may_be_zoomed_in
 from client.round.rest_detector import RestDetector
-from protocol.messages import GameState
 from vision.glance import Glance, pan_between
 from vision.view import Problem
 
@@ -42,7 +41,7 @@ class Alarm:
 
     def note(self, detector: RestDetector, now: float) -> None:
         self._is_untried |= not detector.is_playing
-        if detector.state is not GameState.PLAYING or detector.look is None:
+        if not detector.is_in_level or detector.look is None:
             return
         if detector.look.problem is Problem.NO_SLING:
             self._pigs_away.append(detector.look.pigs)

@@ -17,7 +17,9 @@ NO_PIG = "no pig in view"
 _PRESSING, _ZOOMING, _CLICKING = "closing a pop-up", "zooming out", "clicking"
 _MOST_PRESSES = 3
 """A tutorial may have several pages."""
-_USUAL_GROUND_PIXELS, _USUAL_LARGEST_SCALE = 3, 14.0
+_USUAL_GROUND_PIXELS = 3
+_USUAL_LARGEST_SCALE = 16.2
+"""The narrowest levels are drawn at 15.4 px/m, and the sling tells the scale to within 5%."""
 
 
 class Remedy(NamedTuple):
@@ -37,7 +39,7 @@ class Remedies:
     def next(self, detector: RestDetector, tried: Sequence[str]) -> Remedy | None:
         """`tried` names those that were tried since the shot or the load."""
         look, problem = detector.look, detector.problem
-        if look is None or detector.state is not m.GameState.PLAYING:
+        if look is None or not detector.is_in_level:
             return None
         # A won page that is fading in has round buttons too, and one of them would throw the win away.
         may_press = look.problem is Problem.POP_UP or not detector.may_have_won

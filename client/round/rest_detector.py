@@ -33,6 +33,8 @@ class RestDetector:
     running_score: int | None = None
     remedied: float | None = None
     """When the last remedy for the view was tried."""
+    saw_action: bool = False
+    """Whether the sling was seen empty, or anything was seen to move."""
     _is_still: bool = False
     _has_rested: bool = False
     _last_motion: float = -math.inf
@@ -42,17 +44,25 @@ class RestDetector:
     def note(self, look: Glance, now: float) -> None:
         if self._compared is None or now - self._compared[1] >= STILL_GAP:
             self._is_still = self._compared is not None and is_level_still(self._compared[0], look)
+            self.saw_action |= self._compared is not None and not self._is_still
             self._compared, self._last_motion = (look, now), self._last_motion if self._is_still else now
         if look.page is Page.PLAYING and look.score is not None and (look.pigs or not self._has_rested):
             self.running_score = look.score
             self._has_rested = self._is_still and not (look.pigs or look.problem)
         self.look = look
+        self.saw_action |= look.sling is not None and not look.loaded
         self._last_good_view = self._last_good_view if self.problem else now
         self.camera.note(look, now)
 
     @property
     def is_playing(self) -> bool:
         return self.state in (GameState.PLAYING, GameState.LOADING)
+
+    @property
+    def is_in_level(self) -> bool:
+        """An end page can appear between the server's word and the picture."""
+        has_ended = self.look is not None and self.look.page in (Page.WON, Page.LOST)
+        return self.state is GameState.PLAYING and not has_ended
 
     @property
     def problem(self) -> str | None:
@@ -70,6 +80,8 @@ class RestDetector:
     def may_have_won(self) -> bool:
         if self.fired is None or self.look is None or (self.look.pigs and not self.problem):
             return False
+        if self.look.page in (Page.WON, Page.LOST):
+            return self.look.page is Page.WON
         score, before = self.look.score, self.score_before
         return score is None or before is None or score - before >= POINTS_PER_PIG
 

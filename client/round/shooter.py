@@ -20,6 +20,7 @@ from client.round.watcher import Watcher
 from planner.aim.plain import plain_shot
 from protocol import messages as m
 from protocol.clock import Clock
+from vision.sight import Sight
 from vision.view import Problem
 from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
 from world.flight import Shot
@@ -28,7 +29,7 @@ from world.scene import Bird, Scene
 _MOST_SHOTS = 15
 """More than any level has birds."""
 _MOST_DUDS = 2
-"""Shots in a row that fire no bird."""
+"""Shots in a row that fire no bird, before a new load. If that does not help, it rings."""
 _MOST_BLIND_SHOTS = 4
 """Shots with no pig in view, over all attempts, until a pig is seen again or a level is won."""
 _MOST_SECOND_THOUGHTS = 2
@@ -57,7 +58,7 @@ class Shooter:
         self._shots: tuple[Outcome, ...] = ()
         self._in_the_air: Outcome | None = None
         self._unreadable_levels: set[int] = set()
-        self._blind_shots = self._unplayed_attempts = 0
+        self._blind_shots = self._unplayed_attempts = self._duds_in_a_row = 0
 
     def close(self) -> None:
         self._watcher.close()
@@ -214,15 +215,17 @@ class Shooter:
                 await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
             after = await self._watcher.wait_for_rest(turn.bird, before.sight.score)
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
-        was, now = before.sight, after.sight
-        is_dud = bool(not points and was.scene and now.scene and was.scene.birds == now.scene.birds)
+        now = after.sight
+        is_dud = not points and _shows_no_launch(before.sight, now, self._watcher.saw_action)
+        self._duds_in_a_row = self._duds_in_a_row + 1 if is_dud else 0
         self._recent_duds.append(is_dud and not safe)
         # A dud says nothing about the target.
         outcome = replace(outcome, points=None if is_dud else points, after=now.scene, trail=now.trail)
         self._emit(events.Scored(outcome))
         if is_dud:
             self._in_the_air = None
-            self._emit(events.Failed("the shot was acknowledged, but no bird left the sling"))
+            reason = "the shot was acknowledged, but no bird left the sling"
+            self._emit(events.Failed(reason, is_alarm=self._duds_in_a_row > _MOST_DUDS))
         else:
             self._in_the_air = outcome
             await self.aside("learn", partial(self._agent.learn, outcome))
@@ -240,6 +243,13 @@ def _still_holds(planned: Rest, latest: Rest, second_thoughts: int) -> bool:
     if latest.problem != planned.problem or latest.shows_pigs != planned.shows_pigs:
         return False
     return second_thoughts >= _MOST_SECOND_THOUGHTS or is_same_scene(planned.sight.scene, latest.sight.scene)
+
+
+def _shows_no_launch(before: Sight, after: Sight, saw_action: bool) -> bool:
+    if not (before.scene and after.scene and before.scene.birds == after.scene.birds):
+        return False
+    # With no queue in view, the bird on the sling may be the next one, come from beyond the screen's edge.
+    return len(after.scene.birds) > 1 or not (saw_action or before.trail != after.trail)
 
 
 def _fallback_shot(scene: Scene, number: int) -> Shot:

@@ -49,6 +49,11 @@ class Watcher:
         """In the last picture, after a shot that killed one."""
         return self._detector.may_have_won and not self._detector.problem
 
+    @property
+    def saw_action(self) -> bool:
+        """Since the last shot."""
+        return self._detector.saw_action
+
     async def wait_for_opening(self, level: int) -> Rest:
         self._camera, self._remedies.level = CameraWatch(), level
         self._alarm.note_load()

@@ -133,7 +133,7 @@ def test_welds_hold_until_a_block_breaks_and_are_saved(load, tmp_path):
         (lambda file: file["world"]["block_1"].pop("y"), "block.1.y: Field required"),
         (lambda file: file["world"]["block_1"].update(x=math.nan), "block.1.x"),
         (lambda file: file["world"]["block_1"].update(angle=math.inf), "finite"),
-        (lambda file: file["world"]["block_1"].update(x=900), "pixels a metre"),
+        (lambda file: file["world"]["block_1"].update(x=900), "to fit the screen"),
         (lambda file: file["world"].update({"\x1b[2J": {}}), r"'\\x1b\[2J' is none of"),
         (lambda file: file["camera"][0].pop("top"), "camera.0.top"),
         (lambda file: file.update(game_file([PIG] * 2000)), "inside one another"),

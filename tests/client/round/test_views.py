@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from arena import camera, game
+from arena.art import draw_lost, draw_won
 from arena.faults import Fault, TimedFault
 from arena.level_files import Level
 from arena.window import DISPLACED
 from client import events
 from client.round.camera import CameraWatch
+from client.round.remedies import Remedies
+from client.round.rest_detector import RestDetector
 from fowlplay import Agent, Bird, Shot, qualify
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_file
@@ -224,3 +227,33 @@ async def test_a_level_with_no_sling_in_view_gets_no_shot_and_the_others_are_pla
     assert heard.remedies[:3] == ["zooming out", "clicking", "leaving the attempt"]
     assert heard.of(events.Ended)[0].ending == "broken off"
     assert [(level.shots > 0, level.best) for level in result.levels] == [(False, 0), (True, WIN)]
+
+
+async def test_shots_that_never_fire_ring_within_30_seconds(lone_pig, monkeypatch):
+    monkeypatch.setattr(game, "grabs_bird", lambda scene, pixel: False)
+    _, heard = await play(Plain(), [lone_pig])
+    assert heard.alarms[0] - heard.shots[0] < 30
+
+
+async def test_birds_that_wait_beyond_the_screens_edge_are_all_fired(safe_pig, monkeypatch):
+    monkeypatch.setattr("arena.art.play.draw_queue", lambda *_: None)
+    _, heard = await play(
+        Lobber(), [safe_pig.model_copy(update={"scene": replace(safe_pig.scene, birds=(Bird.RED,) * 4)})]
+    )
+    first = heard.of(events.Ended)[0]
+    assert (first.ending, len(first.attempt.shots)) == (events.Ending.LOST, 4)
+
+
+async def test_a_slow_win_on_a_narrow_level_rings_no_alarm(lone_pig, monkeypatch):
+    monkeypatch.setattr(game, "_BONUS", 10.0)
+    scene = replace(lone_pig.scene, camera=replace(lone_pig.scene.camera, pixels_per_metre=15.4))
+    result, heard = await play(Plain(), [lone_pig.model_copy(update={"scene": scene})])
+    assert (result.total, heard.alarms) == (WIN, [])
+
+
+@pytest.mark.parametrize("page", [draw_won(142), draw_lost()])
+def test_an_end_page_that_the_server_has_not_yet_named_needs_no_remedy(page):
+    detector = RestDetector(0, Bird.RED, 5000, CameraWatch())
+    detector.note(glance(page), 20)
+    assert detector.may_have_won is (glance(page).score == 142)
+    assert Remedies().next(detector, []) is None
