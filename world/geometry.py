@@ -16,7 +16,8 @@ Polygons = NDArray[np.object_]
 WALL_THICKNESS = 0.4
 """Of hollow blocks, in metres."""
 
-_SLIVER = 0.012
+SLIVER = 0.012
+"""Metres of area over perimeter, up to which a shape is too thin for the engine."""
 _MOST_NEIGHBOURS = 20
 _UNIT_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURN = np.linspace(0, 2 * math.pi, 24, endpoint=False)
@@ -65,4 +66,4 @@ def convex_parts(corners: Floats, hollow: bool = False) -> list[Floats]:
     else:
         pieces = shapely.get_parts(shapely.constrained_delaunay_triangles(solid))
     # Box2D silently turns a sliver into a 1 m square.
-    return [shapely.get_coordinates(piece)[:-1] for piece in pieces if piece.area > _SLIVER * piece.length]
+    return [shapely.get_coordinates(piece)[:-1] for piece in pieces if piece.area > SLIVER * piece.length]

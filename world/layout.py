@@ -9,7 +9,7 @@ from world.camera import SCREEN_WIDTH, Floats
 from world.catalogue import full_strength
 from world.constants import GRAVITY
 from world.engine import STEP, Matter, solid
-from world.geometry import convex_parts, outline, own_outline
+from world.geometry import SLIVER, convex_parts, outline, own_outline
 from world.scene import Body, Outline, Scene, Shape
 
 _BEYOND_SCREEN = 10.0
@@ -51,7 +51,8 @@ class Layout:
 
 def _matter(body: Body) -> Matter:
     if body.shape is Shape.BALL:
-        return solid(body.width / 2)
+        # A speck's inverse inertia overflows Box2D's floats, and all that touches it becomes NaN.
+        return solid(body.width / 2) if body.width / 4 > SLIVER else []
     return solid(_parts(tuple(map(tuple, own_outline(body).tolist())), body.shape in _HOLLOW))
 
 

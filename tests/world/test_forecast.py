@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lab.levels.random_scenes import random_scene
@@ -76,6 +76,16 @@ bodies = st.builds(
     st.sampled_from(Bird),
     st.floats(-math.pi, math.pi),
     st.sampled_from([0, 0.001, 0.5, 60]),
+)
+@example(
+    [
+        Body(Material.WOOD, Shape.RECTANGLE, -3, -3, 0.5, 0.5, health=1e-9),
+        Body(Material.WOOD, Shape.BALL, 2, 10, 300, 1e-9, 1.0, health=1e-9),
+        Body(Material.PROP, Shape.BALL, 0.001, 2, 1e-9, 1e-9, health=1e-9),
+    ],
+    Bird.RED,
+    0.0,
+    0,
 )
 def test_no_scene_is_too_degenerate(bodies, bird, angle, tap):
     layout = Layout(replace(Site().scene([]), bodies=tuple(bodies) * 2))
