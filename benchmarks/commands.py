@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -23,8 +24,8 @@ import typer
 
 from arena.art import draw_play
 from client.round.drag import drag_for
-from lab.levels.trying import Position, guess
 from lab.train.search_play import practice_level
+from planner.shots.sampling import ShotSampler
 from vision.pictures import save_picture
 from world.tuning import shipped_physics
 
@@ -63,8 +64,8 @@ def make_inputs(seed):
     for number in range(PICTURES):
         scene = practice_level(seed * 1000 + number)
         save_picture(Path(f"pictures/{number}.png"), draw_play(scene, 0))
-        for _ in range(ROWS // PICTURES):
-            drag = drag_for(guess(Position(scene, shipped_physics()), chance), scene)
+        for shot in islice(ShotSampler(scene, shipped_physics().flight).shots(chance), ROWS // PICTURES):
+            drag = drag_for(shot, scene)
             rows.append(f"pictures/{number}.png,{drag.x},{drag.y},{drag.dx},{drag.dy},{drag.tap_ms}")
     for name, count in (("small.csv", 1), ("large.csv", ROWS)):
         Path(name).write_text("\n".join(rows[: 1 + count]), encoding="utf-8")

@@ -15,10 +15,11 @@ from client.agents.search.physics_filter import PhysicsFilter
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_shots
 from lab.workers import Mapper
-from learner.beliefs import Beliefs, guessed_physics
+from learner.beliefs import Beliefs
 from learner.value.improvement import ExpectedImprovement
 from planner.shots.positions import Position, ShotModel
 from world.constants import Physics
+from world.forecast import WorldModel
 from world.tuning import constants_of, shipped_physics
 
 SHOTS, GUESSES, ROLLOUTS = 120, 48, 8
@@ -26,7 +27,7 @@ SHOTS, GUESSES, ROLLOUTS = 120, 48, 8
 
 def error(physics, beliefs, shots):
     chance = Random(1)
-    model = ShotModel(guessed_physics(physics, [beliefs.guess(chance) for _ in range(24)]))
+    model = ShotModel(WorldModel(physics, [beliefs.guess(chance) for _ in range(24)]))
     misses = (
         fmean(model.step(Position(it.scene), it.shot, chance).points for _ in range(ROLLOUTS))
         - it.recorded.points

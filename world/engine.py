@@ -183,7 +183,7 @@ def _as_complex(vector: Any) -> complex:
     return complex(vector[0], vector[1])  # ten times quicker than unpacking it
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # for every substance of a few dozen guesses at the constants
 def _shape_definition(substance: Substance, group: int) -> Any:
     material = b2.surface_material(friction=substance.friction, restitution=substance.restitution)
     return b2.shape_def(

@@ -1,23 +1,23 @@
-"""What a shot may do, from several simulations of all that is not known exactly."""
+"""The noisy rollout, and what several of them say about a shot."""
 
-import random
 import statistics
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
 
-from world.constants import AIM_NOISE, TAP_NOISE, Physics
-from world.flight import LONGEST_TAP, Shot
+from world.constants import Physics
+from world.flight import Shot
 from world.layout import Layout
+from world.noise import FACTORS, USUAL, Noise, guessed_physics
 from world.physics import Simulation
 from world.scene import Bird
-from world.tuning import shipped_physics, varied
+from world.tuning import shipped_physics
 
-_SLING_METRES = 0.05
-"""The standard deviation of where the sling is seen."""
+GUESSES = 24
 
 _AFTERMATH = 5.0
 """Seconds simulated from the first contact. Little is scored later."""
-_GUESSES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +33,35 @@ class Forecast:
 
 
 class WorldModel:
-    def __init__(self, physics: Physics | None = None, guesses: int = _GUESSES) -> None:
-        self.physics = physics or shipped_physics()
-        chance = random.Random(0)
-        self._guesses = [_misplaced(varied(self.physics, chance), chance) for _ in range(guesses)]
+    def __init__(
+        self,
+        physics: Physics | None = None,
+        guesses: int | Sequence[Sequence[float]] = GUESSES,
+        noise: Noise = USUAL,
+    ) -> None:
+        """`guesses` at the constants are as `guessed_physics` takes them, or else how many to draw."""
+        self.physics, self.noise = physics or shipped_physics(), noise
+        if isinstance(guesses, int):
+            guesses = _balanced_guesses(guesses, noise.constants)
+        self._guesses = guessed_physics(self.physics, guesses) if noise.constants else [self.physics]
+
+    @contextmanager
+    def rollout(
+        self, layout: Layout, bird: Bird, shot: Shot, chance: Random, aftermath: float | None = None
+    ) -> Iterator[Simulation]:
+        """The simulation after one shot. With no `aftermath` in seconds, it stops as soon as all is slow."""
+        physics, fired = chance.choice(self._guesses), self.noise.of_shot(shot, chance)
+        with Simulation(self.noise.of_layout(layout, chance), physics) as simulation:
+            simulation.play(bird, fired, aftermath or _AFTERMATH, hasty=aftermath is None)
+            yield simulation
 
     def rollouts(
         self, layout: Layout, bird: Bird, shot: Shot, count: int, seed: int = 0
     ) -> Iterator[Simulation]:
-        """Each simulation is open until the next is asked for. Shots with one seed meet the same luck."""
-        chance = random.Random(seed)
-        for number in range(count):
-            angle, tap = chance.gauss(shot.angle, AIM_NOISE), abs(chance.gauss(shot.tap, TAP_NOISE))
-            with Simulation(layout, self._guesses[(seed + number) % len(self._guesses)]) as simulation:
-                fired = replace(shot, angle=angle, tap=shot.tap and min(tap, LONGEST_TAP))
-                simulation.play(bird, fired, _AFTERMATH, hasty=True)
+        """Each simulation is open until the next is asked for."""
+        chance = Random(seed)
+        for _ in range(count):
+            with self.rollout(layout, bird, shot, chance) as simulation:
                 yield simulation
 
     def forecast(self, layout: Layout, bird: Bird, shot: Shot, rollouts: int = 16, seed: int = 0) -> Forecast:
@@ -63,8 +77,8 @@ class WorldModel:
         )
 
 
-def _misplaced(physics: Physics, chance: random.Random) -> Physics:
-    """Moving the sling is the same as misjudging where the whole structure stands."""
-    flight = physics.flight
-    right, up = chance.gauss(flight.pivot_right, _SLING_METRES), chance.gauss(flight.pivot_up, _SLING_METRES)
-    return replace(physics, flight=replace(flight, pivot_right=right, pivot_up=up))
+def _balanced_guesses(count: int, spread: float) -> list[list[float]]:
+    """In antithetic pairs, so that even a few are centred on the constants."""
+    chance = Random(0)
+    draws = ([chance.gauss(0, spread) for _ in FACTORS] for _ in range(0, count, 2))
+    return [[sign * it for it in draw] for draw in draws for sign in (1, -1)][:count]

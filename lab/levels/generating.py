@@ -15,8 +15,8 @@ from lab.levels.framing import framed
 from lab.levels.plain import Style
 from lab.levels.proving import is_winnable, progress, prove
 from lab.levels.tricks import has_trick, progress_to_key
-from lab.levels.trying import Position
 from lab.workers import Mapper
+from planner.shots.positions import Position
 from vision.sight import see
 from world.camera import Floats
 from world.errors import InputError
@@ -131,15 +131,15 @@ def _proven(
     if not stands(scene) or not is_readable(scene):
         return None
     physics, worth = shipped_physics(), progress_to_key if deception is Deception.CLEARING else progress
-    start = Position(replace(scene, birds=scene.birds[: grade.shots[-1]]), physics, deception is not None)
-    solution = prove(start, chance, worth)
+    start = Position(replace(scene, birds=scene.birds[: grade.shots[-1]]), has_key=deception is not None)
+    solution = prove(start, physics, chance, worth)
     if len(solution) not in grade.shots:
         return None
     scene = replace(scene, birds=scene.birds[: len(solution) + grade.spare_birds])
     if deception and not has_trick(scene, deception, physics):
         return None
     for _ in range(_OTHER_PHYSICS):
-        if not is_winnable(Position(scene, hidden_physics(chance), start.has_key), solution, chance, worth):
+        if not is_winnable(replace(start, scene=scene), hidden_physics(chance), solution, chance, worth):
             return None
     return scene, solution
 

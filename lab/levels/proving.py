@@ -2,20 +2,25 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
+from heapq import nlargest
+from itertools import islice
 from statistics import fmean
 
-from lab.levels.trying import Position, guess
+from planner.shots.positions import Position
+from planner.shots.sampling import ShotSampler
 from world.constants import Physics
 from world.flight import Shot
+from world.forecast import WorldModel
+from world.noise import AIM_AND_TAP, EXACT
 from world.physics import Simulation
 from world.scene import Scene
 
-AIM_ERROR, TAP_ERROR = 0.003, 0.015
-"""Standard deviations, in radians and seconds."""
 TRIALS, FEWEST_WINS = 10, 8
+AFTERMATH = 8.0
+"""Seconds from the first contact: a proof must leave things where the next shot will find them."""
 
-_GUESSES, _FINALISTS, _SLIPS = 36, 4, 4
+_SAMPLES, _FINALISTS, _NOISY_LINES = 36, 4, 4
 
 Worth = Callable[[Position], float]
 
@@ -35,42 +40,48 @@ def wins(scene: Scene, shots: Sequence[Shot], physics: Physics) -> bool:
         return not simulation.pigs_left
 
 
-def slipped(shot: Shot, chance: random.Random) -> Shot:
-    tap = shot.tap and abs(chance.gauss(shot.tap, TAP_ERROR))
-    return replace(shot, angle=chance.gauss(shot.angle, AIM_ERROR), tap=tap)
-
-
-def prove(start: Position, chance: random.Random, worth: Worth = progress) -> tuple[Shot, ...]:
+def prove(
+    start: Position, physics: Physics, chance: random.Random, worth: Worth = progress
+) -> tuple[Shot, ...]:
     """Shots that win as they are, and in most trials with errors that the search never saw; or none."""
-    shots = _search(start, chance, worth, _SLIPS)
-    if not shots or not wins(start.scene, shots, start.physics):
+    shots = _search(start, physics, chance, worth, _NOISY_LINES)
+    if not shots or not wins(start.scene, shots, physics):
         return ()
     losses = 0
     for _ in range(TRIALS):
-        losses += not wins(start.scene, [slipped(shot, chance) for shot in shots], start.physics)
+        losses += not wins(start.scene, [AIM_AND_TAP.of_shot(shot, chance) for shot in shots], physics)
         if losses > TRIALS - FEWEST_WINS:
             return ()
     return shots
 
 
 def is_winnable(
-    start: Position, hints: Sequence[Shot], chance: random.Random, worth: Worth = progress
+    start: Position, physics: Physics, hints: Sequence[Shot], chance: random.Random, worth: Worth = progress
 ) -> bool:
-    return wins(start.scene, hints, start.physics) or bool(_search(start, chance, worth, 0, hints))
+    return wins(start.scene, hints, physics) or bool(_search(start, physics, chance, worth, 0, hints))
 
 
 def _search(
-    start: Position, chance: random.Random, worth: Worth, slips: int, hints: Sequence[Shot] = ()
+    start: Position,
+    physics: Physics,
+    chance: random.Random,
+    worth: Worth,
+    noisy_lines: int,
+    hints: Sequence[Shot] = (),
 ) -> tuple[Shot, ...]:
-    """Bird by bird, the shot that does best on average over the exact line of play and `slips` others."""
-    lines, shots = [start] * (1 + slips), []
+    """Bird by bird, the shot that does best on average over the exact line of play and the noisy ones."""
+    exact, noisy = (
+        partial(Position.after, model=WorldModel(physics, noise=it), chance=chance, aftermath=AFTERMATH)
+        for it in (EXACT, AIM_AND_TAP)
+    )
+    lines, shots = [start] * (1 + noisy_lines), []
     for _ in start.scene.birds:
-        unwon = [line for line in lines if line.scene.pigs]
-        guesses = [*hints, *(guess(chance.choice(unwon), chance) for _ in range(_GUESSES))]
-        worths = {shot: worth(unwon[0].after(shot)) for shot in guesses}
+        unwon = next(line for line in lines if line.scene.pigs)
+        sampled = islice(ShotSampler(unwon.scene, physics.flight).shots(chance), _SAMPLES)
+        worths = {shot: worth(exact(unwon, shot)) for shot in (*hints, *sampled)}
         futures = {
-            shot: [lines[0].after(shot), *(line.after(slipped(shot, chance)) for line in lines[1:])]
-            for shot in sorted(worths, key=worths.__getitem__, reverse=True)[: _FINALISTS if slips else 1]
+            shot: [exact(lines[0], shot), *(noisy(line, shot) for line in lines[1:])]
+            for shot in nlargest(_FINALISTS if noisy_lines else 1, worths, worths.__getitem__)
         }
         best, lines = max(futures.items(), key=lambda future: fmean(map(worth, future[1])))
         shots.append(best)

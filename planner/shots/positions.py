@@ -1,26 +1,18 @@
 """Angry Birds as a game for the tree search: a move is a shot, and a step is one rollout."""
 
-import copy
 import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
 from planner.mcts.model import ForwardModel
-from planner.shots.sweep import Sweep
-from world.constants import AIM_NOISE, TAP_NOISE, Physics
+from planner.shots.sampling import ShotSampler
 from world.flight import Shot
+from world.forecast import WorldModel
 from world.layout import Layout
-from world.physics import Simulation
 from world.scene import Scene
 
-_AFTERMATH = 5.0
-_PLACE = 0.05
-"""Metres: the standard deviation of where things are seen."""
-_STRENGTH_SPREAD = 0.25
-"""A picture shows only which quarter of its strength a body has left."""
 _ACTIONS = 40
 
 
@@ -33,6 +25,8 @@ class Position:
     """Scored so far."""
     hints: Sequence[Shot] = ()
     """Shots to try first, with others near them."""
+    has_key: bool = False
+    """Whether the first body is a pig whose fate is followed, as the key of a deceptive level is."""
     actions: list[Shot] = field(default_factory=list, init=False)
     """Filled when they are first asked for."""
 
@@ -44,18 +38,30 @@ class Position:
     def is_over(self) -> bool:
         return not (self.scene.pigs and self.scene.birds)
 
+    def after(
+        self, shot: Shot, model: WorldModel, chance: Random, aftermath: float | None = None
+    ) -> "Position":
+        """By one rollout."""
+        scene = self.scene
+        if self.is_over:
+            return self
+        with model.rollout(self.layout, scene.birds[0], shot, chance, aftermath) as simulation:
+            bodies, points = simulation.bodies(), self.points + simulation.points
+        after = replace(scene, birds=scene.birds[1:], bodies=tuple(bodies.values()))
+        return Position(after, points, has_key=self.has_key and 0 in bodies)
+
 
 class ShotModel(ForwardModel[Position, Shot]):
     """Each step draws its own constants, strengths and errors of aim, so a fragile shot does badly."""
 
-    def __init__(self, guesses: Sequence[Physics]) -> None:
-        self._guesses, self._flight = guesses, guesses[0].flight
+    def __init__(self, world: WorldModel) -> None:
+        self._world, self._flight = world, world.physics.flight
 
     def actions(self, state: Position) -> Sequence[Shot]:
         if not (state.actions or state.is_over):
-            sweep, chance = Sweep(state.scene, self._flight), Random(state.points)
-            near = (sweep.near(hint, chance) for hint in state.hints)
-            shots = itertools.chain(state.hints, near, sweep.shots(chance))
+            sampler, chance = ShotSampler(state.scene, self._flight), Random(state.points)
+            near = (sampler.near(hint, chance) for hint in state.hints)
+            shots = itertools.chain(state.hints, near, sampler.shots(chance))
             state.actions.extend(dict.fromkeys(itertools.islice(shots, _ACTIONS)))
         return state.actions
 
@@ -64,25 +70,14 @@ class ShotModel(ForwardModel[Position, Shot]):
         return () if state.is_over else (Shot(0),)
 
     def step(self, state: Position, action: Shot, chance: Random) -> Position:
-        scene, layout, gauss = state.scene, copy.copy(state.layout), chance.gauss
-        layout.strengths = [it * math.exp(gauss(0, _STRENGTH_SPREAD)) for it in layout.strengths]
-        # Moving the sling is the same as misjudging where the whole structure stands.
-        sling = scene.sling._replace(left=gauss(scene.sling.left, _PLACE), top=gauss(scene.sling.top, _PLACE))
-        layout.scene = replace(scene, sling=sling)
-        shot = Shot(
-            gauss(action.angle, AIM_NOISE), action.tap and abs(gauss(action.tap, TAP_NOISE)), action.power
-        )
-        with Simulation(layout, chance.choice(self._guesses)) as simulation:
-            simulation.play(scene.birds[0], shot, _AFTERMATH, hasty=True)
-            after = replace(scene, birds=scene.birds[1:], bodies=tuple(simulation.bodies().values()))
-            return Position(after, state.points + simulation.points)
+        return state.after(action, self._world, chance)
 
     def lost(self, state: Position) -> bool:
         return bool(state.scene.pigs) and not state.scene.birds
 
     def follow_up(self, state: Position, action: Shot) -> Shot:
         """The next bird goes through the same breach."""
-        return Sweep(state.scene, self._flight).tapped(action.angle, Random(state.points))
+        return ShotSampler(state.scene, self._flight).tapped(action.angle, Random(state.points))
 
     def same(self, predicted: Position, real: Position) -> bool:
         return predicted is real

@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 from lab.levels.random_scenes import random_scene
 from lab.levels.site import Site
 from planner.aim.fitted import FittedAim
+from planner.shots.positions import Position, ShotModel
 from world.constants import Physics
 from world.engine import STEP
 from world.errors import InputError
 from world.flight import Shot
 from world.forecast import WorldModel
 from world.layout import Layout
+from world.noise import EXACT, Noise
 from world.physics import Simulation
 from world.scene import Bird, Body, Material, Shape
 from world.tuning import constants_of, load_physics, save_physics, shipped_physics, with_constants
@@ -39,6 +41,33 @@ def test_the_same_seed_gives_the_same_forecast():
         WorldModel().forecast(layout, Bird.BLUE, Shot(0.4, 1.2), 4, seed) for seed in (1, 1, 2)
     )
     assert first == again != other
+
+
+def test_the_search_and_the_forecast_make_the_same_rollouts(site):
+    site.storey(25, 0, "1x4", "1x8", Material.WOOD)
+    site.put("small pig", 25, 0)
+    start, model, chance = Position(site.scene([Bird.RED])), WorldModel(), random.Random(7)
+    shot = Shot(FittedAim(start.scene).pulls_to(start.scene.camera.to_pixels((23, 1.5)))[0])
+    points = [it.points for it in model.rollouts(start.layout, start.scene.bird, shot, 6, seed=7)]
+    assert points == [ShotModel(model).step(start, shot, chance).points for _ in range(6)]
+    assert len(set(points)) > 1
+
+
+def test_shots_with_one_seed_meet_the_same_luck():
+    layout = Layout(random_scene(random.Random(3)))
+    # A red bird ignores its tap.
+    plain, tapped = (WorldModel().forecast(layout, Bird.RED, Shot(0.4, tap), 6) for tap in (0, 0.1))
+    assert plain == tapped
+    assert plain.spread > 0
+
+
+@pytest.mark.parametrize("source", [None, "constants", "strength", "sling", "aim", "tap"])
+def test_each_source_of_noise_varies_the_outcome_and_none_does_not(site, source):
+    site.storey(25, 0, "1x4", "1x8", Material.STONE)
+    scene, noise = site.scene([]), replace(EXACT, **{source: getattr(Noise(), source)} if source else {})
+    shot = Shot(FittedAim(scene).pulls_to(scene.camera.to_pixels((23, 1.5)))[0], tap=0.8)
+    rollouts = WorldModel(noise=noise).rollouts(Layout(scene), Bird.YELLOW, shot, 4)
+    assert (len({tuple(it.bodies().values()) for it in rollouts}) > 1) is bool(source)
 
 
 @pytest.mark.parametrize("bird", Bird)

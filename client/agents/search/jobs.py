@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from learner.beliefs import Beliefs, effects, guessed_physics
+from learner.beliefs import Beliefs, effects
 from learner.value.improvement import ExpectedImprovement
 from learner.value.model import ValueEstimate, shipped_value_model
 from planner.mcts.budget import Budget
@@ -17,6 +17,7 @@ from planner.shots.positions import Position, ShotModel
 from world.camera import Floats
 from world.constants import Physics
 from world.flight import Shot
+from world.forecast import GUESSES, WorldModel
 from world.scene import Scene
 from world.tuning import with_constants
 
@@ -26,7 +27,6 @@ _TUNING = Tuning(simulation_steps=0, action_widening=0.8, outcome_widening=0.7, 
 _EXPLORATION = 0.1
 """UCT's Cp, as a share of the position's worth."""
 _GREATEST_RATIO = 3.0
-_GUESSES = 24
 
 Constants = tuple[tuple[str, float], ...]
 
@@ -116,8 +116,7 @@ def try_guesses(
     None if it wins: the won page hides what a real win broke, and the comparison must be fair.
     """
     start, chance = _position(question.scene, 0), Random(seed)
-    models = (ShotModel([it]) for it in guessed_physics(_physics(question.constants), guesses))
-    ends = (model.step(start, shot, chance) for model in models)
+    ends = (start.after(shot, WorldModel(_physics(question.constants), [it]), chance) for it in guesses)
     return [effects(start.scene, end.scene, end.points) if end.scene.pigs else None for end in ends]
 
 
@@ -129,9 +128,10 @@ def _set_up(question: Question, seed: int) -> tuple[ShotModel, Position, Random]
 @lru_cache(maxsize=32)
 def _model(constants: Constants, beliefs: Beliefs) -> ShotModel:
     chance = Random(hash(beliefs))
-    return ShotModel(guessed_physics(_physics(constants), [beliefs.guess(chance) for _ in range(_GUESSES)]))
+    return ShotModel(WorldModel(_physics(constants), [beliefs.guess(chance) for _ in range(GUESSES)]))
 
 
+@lru_cache(maxsize=32)
 def _physics(constants: Constants) -> Physics:
     return with_constants(Physics(), dict(constants))
 

@@ -9,7 +9,7 @@ from client.agents.search import jobs
 from client.agents.search.bandit import Arm, Precedent, ShotBandit
 from client.agents.search.jobs import Lookahead, Question
 from client.workers import Job
-from planner.shots.sweep import Sweep
+from planner.shots.sampling import ShotSampler
 from world.constants import Flight
 from world.flight import Shot
 
@@ -33,8 +33,8 @@ class Study:
         self._plan_size = jobs.rollouts_in_a_plan(question.scene)
         self._chance = chance
         self._can_plan = question.modules is not None and len(question.scene.birds) > 1
-        self._sweep = Sweep(question.scene, flight)
-        self._new = itertools.chain(dict.fromkeys(hints), self._sweep.shots(chance))
+        self._sampler = ShotSampler(question.scene, flight)
+        self._new = itertools.chain(dict.fromkeys(hints), self._sampler.shots(chance))
 
     @property
     def thinks_ahead(self) -> bool:
@@ -103,7 +103,7 @@ class Study:
             if draw < _NEW_SHARE:
                 return next(self._new)
             if draw < _NEW_SHARE + _NEAR_SHARE:
-                return self._sweep.near(self._chance.choice(leaders).shot, self._chance)
+                return self._sampler.near(self._chance.choice(leaders).shot, self._chance)
             return next(contenders).shot
 
         return [shot_for(draw) for draw in draws]

@@ -5,11 +5,12 @@ import pytest
 
 from arena.level_files import Deception, Difficulty, load_levels
 from lab.levels.generating import deception_of, is_readable
-from lab.levels.proving import prove, slipped, wins
+from lab.levels.proving import prove, wins
 from lab.levels.tricks import has_trick
-from lab.levels.trying import Position
+from planner.shots.positions import Position
 from world.flight import Shot
 from world.geometry import outline
+from world.noise import AIM_AND_TAP
 from world.scene import Bird, Material
 from world.settling import stands
 from world.tuning import shipped_physics
@@ -56,14 +57,14 @@ def test_a_bundled_level_stands_is_readable_and_its_proof_wins(competition, dece
 
 
 def test_a_proof_survives_errors_that_it_never_saw(lone_pig):
-    shots = prove(Position(lone_pig.scene, shipped_physics()), random.Random(0))
+    shots = prove(Position(lone_pig.scene), shipped_physics(), random.Random(0))
     chance = random.Random(1)
-    trials = [[slipped(shot, chance) for shot in shots] for _ in range(10)]
+    trials = [[AIM_AND_TAP.of_shot(shot, chance) for shot in shots] for _ in range(10)]
     assert all(wins(lone_pig.scene, trial, shipped_physics()) for trial in trials)
 
 
 def test_a_level_that_cannot_be_won_gets_no_proof(safe_pig):
-    assert prove(Position(safe_pig.scene, shipped_physics()), random.Random(0)) == ()
+    assert prove(Position(safe_pig.scene), shipped_physics(), random.Random(0)) == ()
 
 
 @pytest.mark.parametrize("deception", [Deception.CLEARING, Deception.BOUNCE, Deception.CHAIN])

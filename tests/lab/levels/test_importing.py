@@ -11,14 +11,13 @@ from arena.art import draw_play, draw_won
 from arena.chrome.zoom import sling_at
 from lab.levels.importing import import_level, names_for
 from lab.levels.science_birds import METRES_PER_UNIT
-from lab.levels.trying import angles_to
+from planner.aim.fitted import FittedAim
 from vision.pictures import save_picture
 from world.camera import Camera
 from world.errors import InputError
 from world.geometry import outline
 from world.scene import Bird, Material
 from world.settling import stands
-from world.tuning import shipped_physics
 
 # As the game's generators write them: a false encoding, and tags that are never closed.
 HUT = """<?xml version="1.0" encoding="utf-16"?>
@@ -91,7 +90,7 @@ def test_a_far_or_high_pig_is_brought_within_reach_and_view(imported, x, y):
     perch = f'<Pig type="BasicSmall" x="{x}" y="{y}"/><Platform x="{x}" y="{y - 0.55}"/>'
     scene = imported(HUT.replace(PIG, perch))
     (pig,) = scene.pigs
-    assert angles_to(scene, pig.x, pig.y, shipped_physics().flight)
+    assert FittedAim(scene).pulls_to(scene.camera.to_pixels((pig.x, pig.y)))
     columns, rows = scene.camera.to_pixels(outline(pig)).T
     assert columns.max() < 790
     assert rows.min() > 96

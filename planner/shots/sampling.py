@@ -27,7 +27,7 @@ _MOST_MISSES = 6
 _NEAR_ANGLE, _NEAR_TAP = math.radians(0.6), 0.08
 
 
-class Sweep:
+class ShotSampler:
     """For the bird on the sling. Only full pulls: no real shot tells how a weaker one flies."""
 
     def __init__(self, scene: Scene, flight: Flight) -> None:

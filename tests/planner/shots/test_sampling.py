@@ -7,20 +7,21 @@ import pytest
 
 from planner.aim.fitted import STEEPEST_DEGREES
 from planner.shots.positions import Position, ShotModel
-from planner.shots.sweep import Sweep
+from planner.shots.sampling import ShotSampler
 from world.flight import coast, leave_sling
+from world.forecast import WorldModel
 from world.scene import Bird
 from world.tuning import shipped_physics
 
 
-def swept(scene, count=200):
-    return list(itertools.islice(Sweep(scene, shipped_physics().flight).shots(Random(1)), count))
+def sampled(scene, count=200):
+    return list(itertools.islice(ShotSampler(scene, shipped_physics().flight).shots(Random(1)), count))
 
 
 @pytest.mark.parametrize("bird", Bird)
 def test_it_covers_both_arcs_and_never_outdoes_the_sling(site, bird):
     site.put("small pig", 35, 0)
-    shots = swept(site.scene([bird]))
+    shots = sampled(site.scene([bird]))
     degrees = np.degrees([it.angle for it in shots])
     assert degrees.min() < 20 < 60 < degrees.max() < STEEPEST_DEGREES[bird] + 0.1
     assert any(it.tap for it in shots) is (bird is not Bird.RED)
@@ -31,7 +32,7 @@ def test_eggs_are_dropped_over_the_structure(site):
     scene, flight = site.scene([Bird.WHITE]), shipped_physics().flight
     drops = [
         coast(leave_sling(scene.pivot, it, flight), it.tap + flight.tap_delay)
-        for it in swept(scene)
+        for it in sampled(scene)
         if it.tap
     ]
     assert np.mean([abs(it.position.real - 35) < 4 for it in drops]) > 0.9
@@ -40,10 +41,10 @@ def test_eggs_are_dropped_over_the_structure(site):
 def test_a_yellow_bird_reaches_a_pig_beyond_the_slings_range(site):
     site.put("large pig", 60, 8)
     site.slab(57, 63, 0, 8)
-    start, model = Position(site.scene([Bird.YELLOW])), ShotModel([shipped_physics()])
-    assert any(not model.step(start, shot, Random(1)).scene.pigs for shot in swept(start.scene, 60))
+    start, model = Position(site.scene([Bird.YELLOW])), ShotModel(WorldModel())
+    assert any(not model.step(start, shot, Random(1)).scene.pigs for shot in sampled(start.scene, 60))
 
 
 def test_a_pig_behind_the_sling_does_not_stall_it(site):
     site.put("small pig", -10, 0)
-    assert all(math.isfinite(it.angle) for it in swept(site.scene([Bird.WHITE]), 20))
+    assert all(math.isfinite(it.angle) for it in sampled(site.scene([Bird.WHITE]), 20))
