@@ -16,7 +16,7 @@ from arena.level_files import load_levels
 from client.agent import Agent, most_promising_level
 from client.agents.ber import BerAgent
 from client.agents.search.agent import SearchAgent
-from lab.practice.dry_runs import DryRun
+from lab.practice.simulated_round import SimulatedRound
 from lab.workers import Mapper
 from planner.aim.fitted import FittedAim
 from planner.mcts.settings import Modules
@@ -77,7 +77,7 @@ VARIANTS = {
 def play(task):
     variant, scenes, seed = task
     agent = variant.agent(variant.thinking, 0, seed)
-    return DryRun(agent, scenes, seed, variant.cores).play_round(MINUTES_A_LEVEL * len(scenes)).scores
+    return SimulatedRound(agent, scenes, seed, variant.cores).play_round(MINUTES_A_LEVEL * len(scenes))
 
 
 def main(

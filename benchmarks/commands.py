@@ -24,7 +24,7 @@ import typer
 
 from arena.art import draw_play
 from client.round.drag import drag_for
-from lab.train.search_play import practice_level
+from lab.levels.generating import practice_level
 from planner.shots.sampling import ShotSampler
 from vision.pictures import save_picture
 from world.tuning import shipped_physics

@@ -12,8 +12,8 @@ from benchmarks.figure import Figure
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.levels.random_scenes import random_scene
-from lab.train.self_play import attempt_level
-from lab.train.training import train_locally
+from lab.practice.simulated_round import SimulatedRound
+from lab.train.ber import train_locally
 from learner.ber.ensemble import Ensemble
 from world.tuning import shipped_physics, varied
 
@@ -25,8 +25,10 @@ def measure(name, agent):
     """The mean score of one attempt at each level, and its standard error."""
     chance = random.Random("test levels")
     attempts = [
-        attempt_level(agent, random_scene(chance), varied(shipped_physics(), chance), learns=False)
-        for _ in range(TEST_LEVELS)
+        SimulatedRound(
+            agent, [random_scene(chance)], seed, physics=varied(shipped_physics(), chance), learns=False
+        ).attempt()
+        for seed in range(TEST_LEVELS)
     ]
     scores = [attempt.score for attempt in attempts]
     mean, error = np.mean(scores), np.std(scores) / TEST_LEVELS**0.5

@@ -17,7 +17,8 @@ import numpy as np
 from lab.shots import predict
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_shots
-from lab.train import training
+from lab.train.ber import observation_of, teach_correction, train_locally
+from lab.train.physics import fit_physics
 from lab.workers import Mapper
 from learner.ber.correction import Correction
 from learner.ber.ensemble import Ensemble
@@ -32,9 +33,9 @@ FOLDS = [{1, 5, 10, 13, 16}, {2, 6, 11, 18, 19}, {3, 8, 14, 21}]
 def simulation_answers(known, unknown, mapper, kept, options):
     if not kept.exists():
         start = load_physics(options.start / kept.name) if options.start else Physics()
-        save_physics(training.fit_physics(start, known, mapper, options.generations, seed=1), kept)
+        save_physics(fit_physics(start, known, mapper, options.generations, seed=1), kept)
     physics, correction = load_physics(kept), Correction()
-    training.teach_correction(correction, physics, known, mapper)
+    teach_correction(correction, physics, known, mapper)
     correction.fit_precisions()
     simulated = predict.simulate(unknown, physics, mapper, options.rollouts, options.seed)
     return [
@@ -45,7 +46,7 @@ def simulation_answers(known, unknown, mapper, kept, options):
 
 def ber_answers(known, unknown, start):
     ensemble = copy.deepcopy(start)
-    for observation in filter(None, map(training.observation_of, known)):
+    for observation in filter(None, map(observation_of, known)):
         ensemble.learn(observation)
     ensemble.fit_precisions()
     return [predict.predict_by_ber(seen, ensemble) for seen in unknown]
@@ -102,7 +103,7 @@ def main():
             kept = (options.keep or Path(scratch)) / f"fold{number}.json"
             simulation |= zip(rows, simulation_answers(known, unknown, mapper, kept, options), strict=True)
             practised = Ensemble()
-            training.train_locally(practised, load_physics(kept), options.local_shots, seed=1)
+            train_locally(practised, load_physics(kept), options.local_shots, seed=1)
             ber |= zip(rows, ber_answers(known, unknown, practised), strict=True)
     report("simulation with the ensemble's correction", simulation, options.shared)
     report(

@@ -14,6 +14,7 @@ from lab.levels import deceptive, plain
 from lab.levels.framing import framed
 from lab.levels.plain import Style
 from lab.levels.proving import is_winnable, progress, prove
+from lab.levels.random_scenes import random_scene
 from lab.levels.tricks import has_trick, progress_to_key
 from lab.workers import Mapper
 from planner.shots.positions import Position
@@ -122,6 +123,17 @@ def draft(chance: random.Random, grade: Grade, deception: Deception | None, turn
         return None
     zoom, nearest = scene.camera.pixels_per_metre, min(outline(body)[:, 0].min() for body in scene.bodies)
     return scene if zoom >= _SMALLEST_ZOOM and nearest * zoom >= _NEAREST_PIXELS else None
+
+
+def practice_level(seed: int) -> Scene:
+    """Unproven, since a level that cannot be won teaches as much."""
+    chance = random.Random(f"practice {seed}")
+    grade = GRADES[chance.choices(list(Difficulty), (1, 3))[0]]
+    deception = chance.choice(list(Deception)) if chance.random() < 0.25 else None
+    while True:
+        scene = random_scene(chance) if seed % 5 == 0 else draft(chance, grade, deception, seed)
+        if scene and stands(scene):
+            return scene
 
 
 def _proven(

@@ -1,1 +1,1 @@
-"""All that is trained or fitted: the ensemble, the value model, the physics and vision."""
+"""All that is trained or fitted: the ensemble, the value model, the modules, the physics and vision."""

@@ -16,9 +16,9 @@ from lab.cluster import Cluster
 from lab.compare.formats import Plan
 from lab.shots.recorded import RecordedShot
 from lab.shots.seen import see_file
-from lab.train import self_play, training
+from lab.train import ber
+from lab.train.ber import train_locally, train_on_recorded
 from lab.train.physics import collisions
-from lab.train.training import train_locally, train_on_recorded
 from lab.workers import Mapper
 from learner.ber.ensemble import Ensemble
 from planner.aim.plain import plain_shot
@@ -76,8 +76,8 @@ def check_training(dask, scene, monkeypatch):
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
-    monkeypatch.setattr(self_play, "_SHOTS_IN_A_JOB", 0.75)  # so that the first wave has several jobs
-    monkeypatch.setattr(training, "_ROLLOUTS", 1)
+    monkeypatch.setattr(ber, "_SHOTS_IN_A_JOB", 0.75)  # so that the first batch has several jobs
+    monkeypatch.setattr(ber, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 
     def kill_midway(items, count, name):

@@ -62,10 +62,10 @@ def train(
         local_shots = 0 if sources or matches else LOCAL_SHOTS
     with terminal.mapper(cores, cluster) as mapper:
         recorded = [shot for source in sources for shot in shots_in(source)]
-        physics = training.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
-        training.train_locally(ensemble, physics, local_shots, seed, mapper)
+        physics = ber.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
+        ber.train_locally(ensemble, physics, local_shots, seed, mapper)
         if matches:
-            training.train_modules(own, target, matches, seed, mapper)
+            modules.train_modules(own, target, matches, seed, mapper)
     target.save(ensemble, physics)
     changed = len(constants_of(physics).items() - constants_of(start).items())
     new = ensemble.shots - known

@@ -10,7 +10,7 @@ import numpy as np
 from cmaes import SepCMA
 
 from lab.shots.seen import SeenShot
-from lab.train.physics.likeness import Aftermath, misfit
+from lab.train.physics.loss import Aftermath, misfit
 from lab.workers import Mapper
 from world.camera import Floats
 from world.constants import Physics

@@ -8,7 +8,7 @@ from client import events
 from client.agent import Attempt, Decision, Outcome, Standing, Turn, Wait
 from client.agents.search.schedule import Schedule
 from fowlplay import BerAgent, Bird, InputError, Material, SearchAgent, Shot, qualify
-from lab.practice.dry_runs import DryRun
+from lab.practice.simulated_round import SimulatedRound
 
 
 def search(thinking=0.5, seed=1):
@@ -32,14 +32,14 @@ def huts(site):
 
 
 def test_it_finds_a_roll_that_no_aimed_shot_would(under_a_roof):
-    assert not DryRun(BerAgent(), [under_a_roof], 1, variation=0).attempt().won
-    assert DryRun(search(), [under_a_roof], 1, variation=0).attempt().won
+    assert not SimulatedRound(BerAgent(), [under_a_roof], 1, variation=0).attempt().won
+    assert SimulatedRound(search(), [under_a_roof], 1, variation=0).attempt().won
 
 
 def test_it_saves_birds_by_a_chain_reaction_and_tells_why(site):
     for x, form in ((33, "small pig"), (35, "tnt"), (37, "small pig")):
         site.put(form, x, 0)
-    attempt = DryRun(search(), [site.scene([Bird.RED] * 3)], 1).attempt()
+    attempt = SimulatedRound(search(), [site.scene([Bird.RED] * 3)], 1).attempt()
     (outcome,) = attempt.shots
     decision = outcome.decision
     assert attempt.score > 30_000
@@ -50,14 +50,14 @@ def test_it_saves_birds_by_a_chain_reaction_and_tells_why(site):
 
 def test_a_run_depends_on_its_seed_alone(huts):
     def shots(seed):
-        return [it.shot for it in DryRun(search(0.1, seed), [huts], 1).attempt().shots]
+        return [it.shot for it in SimulatedRound(search(0.1, seed), [huts], 1).attempt().shots]
 
     assert shots(1) == shots(1) != shots(2)
 
 
 def test_it_never_repeats_a_failure(safe_pig):
     scene = replace(safe_pig.scene, birds=(Bird.RED,))
-    run = DryRun(search(0.05), [scene], 1)
+    run = SimulatedRound(search(0.05), [scene], 1)
     shots = [run.attempt().shots[0].shot for _ in range(12)]
     assert all(abs(one.angle - other.angle) > 0.003 for one, other in itertools.combinations(shots, 2))
 
@@ -85,7 +85,7 @@ def test_a_sure_first_win_is_not_left_for_unseen_levels_in_a_short_round(lone_pi
 
 def test_waits_go_to_the_level_that_is_loading_and_save_the_clock(huts, under_a_roof):
     agent = search(30)
-    run = DryRun(agent, [huts, under_a_roof], 1)
+    run = SimulatedRound(agent, [huts, under_a_roof], 1)
     for level, scene in enumerate((huts, under_a_roof), 1):
         agent.shoot(Turn(scene, run.now() + 0.5, level, now=run.now))
     end = agent.rollouts + 200
@@ -101,7 +101,7 @@ def test_waits_go_to_the_level_that_is_loading_and_save_the_clock(huts, under_a_
 @pytest.mark.parametrize("thinking", [30, math.inf])
 def test_it_plans_the_next_shot_while_one_plays_out(huts, thinking):
     agent = search(thinking)
-    run = DryRun(agent, [huts], 1)
+    run = SimulatedRound(agent, [huts], 1)
     agent.shoot(Turn(huts, run.now() + 0.6, now=run.now))
     before = agent.rollouts
     # With no standings there is no opening to study, so all this is thinking ahead.

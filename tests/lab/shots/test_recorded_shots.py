@@ -9,7 +9,7 @@ from client.agents.naive import NaiveAgent
 from lab.practice.qualify import qualify
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_shots
-from lab.train.training import train_on_recorded
+from lab.train.ber import train_on_recorded
 from lab.workers import Mapper
 from learner.ber.ensemble import MODELS, Ensemble
 from protocol.messages import Drag

@@ -9,7 +9,7 @@ from client.agent import Attempt, Decision, Outcome
 from client.agents.search.jobs import Question
 from client.agents.search.physics_filter import PhysicsFilter
 from lab.levels.site import Site
-from lab.train.search_play import fit_value_model
+from lab.train.value import fit_value_model
 from learner.bandits.modules import CHOICES, context_of, module_bandits, shipped_matches
 from learner.beliefs import Beliefs
 from learner.value.improvement import Continuation, ExpectedImprovement, learnt_improvement

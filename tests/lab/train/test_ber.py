@@ -3,8 +3,8 @@ import random
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
 from lab.levels.random_scenes import random_scene
-from lab.train.self_play import attempt_level
-from lab.train.training import train_locally
+from lab.practice.simulated_round import SimulatedRound
+from lab.train.ber import train_locally
 from learner.ber.ensemble import Ensemble
 from planner.ber.tree import Kind, build_tree
 from world.physics import Simulation
@@ -37,6 +37,7 @@ def test_the_shipped_weights_beat_naive_at_first_sight():
     scenes = [random_scene(chance) for _ in range(100)]
 
     def total(agent):
-        return sum(attempt_level(agent, scene, shipped_physics(), learns=False).score for scene in scenes)
+        game = SimulatedRound(agent, scenes, seed=1, variation=0, learns=False)
+        return sum(game.attempt(level).score for level, _ in enumerate(scenes, 1))
 
     assert total(BerAgent()) > total(NaiveAgent(1))

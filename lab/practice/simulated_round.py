@@ -5,14 +5,15 @@ Thinking is charged by the rollout, so a run depends on its seed alone. It is no
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from arena.variation import hidden_layout, hidden_physics
 from client.agent import THINKING_SECONDS, Agent, Attempt, Outcome, Standing, Turn, Wait, decide
 from client.round.scoreboard import Scoreboard
-from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE
+from world.constants import POINTS_PER_UNUSED_BIRD, Physics
 from world.flight import path_of
+from world.noise import AIM_AND_TAP
 from world.physics import Simulation
 from world.scene import Scene
 
@@ -23,31 +24,30 @@ ROLLOUTS_A_SECOND = 200
 _LOAD, _LOOK, _WON_PAGE, _LOST_PAGE = 6.0, 0.5, 10.0, 2.5
 
 
-@dataclass(frozen=True, slots=True)
-class DryRound:
-    standings: tuple[Standing, ...]
-    shots: int
-
-    @property
-    def scores(self) -> list[int]:
-        return [it.best for it in self.standings]
-
-
-class DryRun:
+class SimulatedRound:
     def __init__(
-        self, agent: Agent, levels: Sequence[Scene], seed: int, cores: int = 1, variation: float = 1.0
+        self,
+        agent: Agent,
+        levels: Sequence[Scene],
+        seed: int,
+        cores: int = 1,
+        variation: float = 1.0,
+        physics: Physics | None = None,
+        learns: bool = True,
     ) -> None:
+        """Without `physics`, it draws them as the arena does. The agent is told outcomes if it `learns`."""
         self._agent, self._rate, self._chance = agent, cores * ROLLOUTS_A_SECOND, Random(seed)
-        self._physics = hidden_physics(self._chance, variation)
+        self._physics, self._learns = physics or hidden_physics(self._chance, variation), learns
         self._layouts = [hidden_layout(scene, self._chance, variation) for scene in levels]
         self._scoreboard = Scoreboard(len(levels))
         self._waited, self._end = 0.0, math.inf
 
-    def play_round(self, minutes: float) -> DryRound:
+    def play_round(self, minutes: float) -> list[int]:
+        """Gives each level's best score."""
         self._end = self.now() + 60 * minutes
         while (left := self._end - self.now()) > 0:
             self.attempt(self._agent.next_level(self._standings, left))
-        return DryRound(self._standings, self._scoreboard.shots_fired.total())
+        return [it.best for it in self._standings]
 
     def attempt(self, level: int = 1) -> Attempt:
         self._wait(_LOAD, loading=level)
@@ -69,20 +69,17 @@ class DryRun:
 
     def _shoot(self, turn: Turn, game: Simulation) -> Outcome:
         scene, decision, start = turn.scene, decide(self._agent, turn), game.time
-        shot, gauss = decision.shot, self._chance.gauss
-        fired = replace(
-            shot, angle=gauss(shot.angle, AIM_NOISE), tap=shot.tap and abs(gauss(shot.tap, TAP_NOISE))
-        )
+        fired = AIM_AND_TAP.of_shot(decision.shot, self._chance)
         game.play(scene.birds[0], fired, hasty=True)
         self._wait(game.time - start + _LOOK)
         game.run(2)  # the next shot is chosen before the last creep has ended
-        self._scoreboard.shots_fired[turn.level] += 1
         after = replace(scene, birds=scene.birds[1:], bodies=tuple(game.bodies().values()))
         path = path_of(scene.pivot, turn.bird, replace(fired, tap=0), self._physics.flight)
         trail = path[(path[:, 0] > scene.pivot[0]) & (path[:, 0] < min(it.x for it in scene.bodies))]
         dots = tuple(map(tuple, scene.camera.to_pixels(trail).tolist()))
         outcome = Outcome(turn.level, scene, decision, game.points - turn.score, after, dots, id="")
-        self._agent.learn(outcome)
+        if self._learns:
+            self._agent.learn(outcome)
         return outcome
 
     def _turn(self, scene: Scene, level: int, shots: tuple[Outcome, ...], score: int) -> Turn:

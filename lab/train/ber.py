@@ -1,0 +1,164 @@
+"""Trains AngryBER's ensemble, on recorded shots and by self-play on random scenes.
+
+Self-play goes in batches, which can be spread over any number of cores with the same result: all of a batch
+plays with the weights from before it, and its observations are then learnt in order.
+"""
+
+import functools
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from client.agent import Decision, Turn
+from client.agents.ber import BerAgent
+from lab.levels.random_scenes import random_scene
+from lab.practice.simulated_round import SimulatedRound
+from lab.shots.predict import simulate
+from lab.shots.recorded import RecordedShot
+from lab.shots.seen import SeenShot, see_shots
+from lab.train.physics import fit_physics
+from lab.workers import Mapper
+from learner.ber.correction import Correction
+from learner.ber.ensemble import Ensemble, Observation
+from learner.ber.regression import Precisions, Regressor
+from planner.ber.targets import Targets
+from planner.ber.tree import Kind
+from world.camera import Floats
+from world.constants import Physics
+from world.scene import Bird
+from world.tuning import varied
+
+_REFIT_EVERY = 500
+"""Local shots."""
+_ROLLOUTS = 8
+_EXPLORING = 0.1
+_ATTEMPTS_IN_A_JOB, _SHOTS_IN_A_JOB = 4, 12
+_MOST_JOBS = 64
+_GROWTH = 0.25
+"""A batch adds at most this share to the shots that are known, so that it never plays with stale weights."""
+
+
+def train_on_recorded(
+    ensemble: Ensemble,
+    physics: Physics,
+    recorded: Sequence[RecordedShot],
+    mapper: Mapper,
+    generations: int | None = None,
+    seed: int = 0,
+) -> Physics:
+    """Changes `ensemble`, and returns the refitted physics.
+
+    The physics learn from all the shots if any is new, and the ensemble from each shot once.
+    """
+    given = {shot.id: shot for shot in recorded if shot.id}
+    new_ids = given.keys() - ensemble.simulated_ids
+    if not (new_ids or generations):
+        return physics
+    shots = [seen for seen in see_shots(list(given.values()), mapper, with_after=True) if seen]
+    new = unsimulated = [seen for seen in shots if seen.recorded.id in new_ids]
+    start, physics = physics, fit_physics(physics, shots, mapper, generations, seed)
+    if replace(physics, flight=start.flight) != start:
+        ensemble.correction, unsimulated = Correction(), shots  # it knew the errors of the old collisions
+    teach_correction(ensemble.correction, physics, unsimulated, mapper)
+    for observation in filter(None, map(observation_of, new)):
+        ensemble.learn(observation)
+    ensemble.simulated_ids |= new_ids
+    ensemble.fit_precisions()
+    return physics
+
+
+def teach_correction(
+    correction: Correction, physics: Physics, shots: Sequence[SeenShot], mapper: Mapper
+) -> None:
+    for seen, simulated in zip(shots, simulate(shots, physics, mapper, _ROLLOUTS), strict=True):
+        if seen.recorded.points is not None:
+            correction.learn(simulated, seen.recorded.points)
+
+
+def observation_of(seen: SeenShot) -> Observation | None:
+    aimed_at = seen.recorded.aimed_at
+    if aimed_at is None and (target := Targets(seen.scene).target_of(seen.shot, seen.bird)):
+        aimed_at = target.kind, target.features
+    if aimed_at is None or seen.recorded.points is None:
+        return None
+    return Observation(seen.bird, *aimed_at, seen.recorded.points, seen.recorded.id)
+
+
+def train_locally(
+    ensemble: Ensemble, physics: Physics, shots: int, seed: int | None, mapper: Mapper | None = None
+) -> None:
+    """Changes `ensemble`."""
+    mapper = mapper or Mapper(cores=1)
+    observations = _self_play(ensemble, physics, shots, seed, mapper)
+    for number, observation in enumerate(mapper.track(observations, shots, "local shots"), 1):
+        ensemble.learn(observation)
+        if number % _REFIT_EVERY == 0:
+            ensemble.fit_precisions()
+    ensemble.fit_precisions()
+
+
+class _Explorer(BerAgent):
+    """Now and then shoots at the kind that it knows least, which UCB drops after a poor start."""
+
+    def __init__(self, ensemble: Ensemble, chance: random.Random) -> None:
+        super().__init__(ensemble)
+        self._chance = chance
+
+    def shoot(self, turn: Turn) -> Decision:
+        decision = super().shoot(turn)
+        if not decision.options or self._chance.random() > _EXPLORING:
+            return decision
+        options = self._chance.sample(decision.options, len(decision.options))
+        uses = {
+            it: self.ensemble.regressors[turn.bird, it.candidate.kind].count for it in options if it.candidate
+        }
+        chosen = min(uses, key=uses.__getitem__)
+        return replace(decision, shot=chosen.shot, chosen=chosen)
+
+
+@dataclass(slots=True)
+class _Solved(Regressor):
+    """A regressor without its statistics, which are a hundred times the size of its weights."""
+
+    weights: Floats = field(kw_only=True)
+
+    def mean(self, precisions: Precisions) -> Floats:
+        return self.weights
+
+
+@dataclass
+class _Frozen(Ensemble):
+    observations: list[Observation] = field(default_factory=list)
+
+    def learn(self, observation: Observation) -> None:
+        self.observations.append(observation)
+
+
+def _self_play(
+    ensemble: Ensemble, physics: Physics, shots: int, seed: int | None, mapper: Mapper
+) -> Iterator[Observation]:
+    """Each batch plays with `ensemble` as the caller has left it by then."""
+    chance, nothing = random.Random(seed), np.empty(0)
+    while shots > 0:
+        solved: dict[tuple[Bird, Kind], Regressor] = {
+            model: _Solved(nothing, nothing, count=it.count, weights=it.mean(ensemble.precisions))
+            for model, it in ensemble.regressors.items()
+        }
+        jobs = min(_MOST_JOBS, math.ceil(min(shots, 1 + _GROWTH * ensemble.shots) / _SHOTS_IN_A_JOB))
+        seeds = [chance.getrandbits(64) for _ in range(jobs)]
+        for observations in mapper(functools.partial(_play, solved, physics), seeds):
+            yield from observations[: max(0, shots)]
+            shots -= len(observations)
+
+
+def _play(regressors: dict[tuple[Bird, Kind], Regressor], physics: Physics, seed: int) -> list[Observation]:
+    """Each attempt is on a new level under new physics."""
+    frozen, chance = _Frozen(regressors), random.Random(seed)
+    agent = _Explorer(frozen, chance)
+    for _ in range(_ATTEMPTS_IN_A_JOB):
+        scene, game = random_scene(chance), varied(physics, chance)
+        SimulatedRound(agent, [scene], chance.getrandbits(32), physics=game).attempt()
+    return frozen.observations
