@@ -134,7 +134,7 @@ class Engine:
         if not events.hit_count:
             return []
         pairs = ((hit.shape_a.user_data, hit.shape_b.user_data) for hit in events.hit_events())
-        return sorted({(min(pair), max(pair)) for pair in pairs})
+        return sorted({(one, other) if one < other else (other, one) for one, other in pairs})
 
     def velocity_before_step(self, number: int) -> complex:
         """Hits are reported after the bounce, but their force depends on the approach."""

@@ -16,6 +16,7 @@ from world.camera import Floats
 from world.constants import Physics
 from world.forecast import WorldModel
 from world.layout import Layout
+from world.noise import Noise
 from world.scene import BUILDING_MATERIALS, Bird, Material
 from world.tuning import constants_of, with_constants
 
@@ -51,6 +52,9 @@ _OWN_SHARE = 0.5
 _SPECIALITIES = {Bird.BLUE: Material.ICE, Bird.YELLOW: Material.WOOD, Bird.BLACK: Material.STONE}
 _EXPLOSIVES = {Bird.BLACK: "black_blast", Bird.WHITE: "egg_blast"}
 
+
+_NOISE = Noise(constants=0, strength=0)
+"""These would blur the very constants that are sought, and the fit would need far more generations."""
 
 _Example = tuple[SeenShot, Aftermath]
 
@@ -110,7 +114,7 @@ def _misfits(members: list[Physics], job: tuple[_Example, int]) -> list[float]:
     layout = Layout(seen.scene)
     scores = []
     for physics in members:
-        rollouts = WorldModel(physics, guesses=2).rollouts(layout, seen.bird, seen.shot, 2, seed)
+        rollouts = WorldModel(physics, noise=_NOISE).rollouts(layout, seen.bird, seen.shot, 2, seed)
         scores.append(misfit([Aftermath.of(it.points, it.bodies().values()) for it in rollouts], real))
     return scores
 

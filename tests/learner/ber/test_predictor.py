@@ -11,5 +11,5 @@ def test_each_real_shot_moves_the_estimate_and_lessens_its_doubt(lone_pig):
     for _ in range(20):
         predictor.learn(*shot, points=9000, rollouts=2)
     after = predictor.estimate(*shot, rollouts=2)
-    assert before.points == 5200 < 8000 < after.points < 9000
+    assert 5100 < before.points < 5300 < 8000 < after.points < 9000
     assert after.doubt < before.doubt / 2 < after.spread

@@ -48,8 +48,8 @@ def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
     shots = list(played(with_constants(Physics(), {"bird_blow": 2.4}), 60))
 
     def error(physics):
-        pairs = zip(shots, simulate(shots, physics, ONE_CORE, rollouts=1), strict=True)
-        return sum(abs(seen.recorded.points - it.forecast.points) for seen, it in pairs)
+        again = played(physics, len(shots))
+        return sum(abs(a.recorded.points - b.recorded.points) for a, b in zip(shots, again, strict=True))
 
     fitted = collisions.fit_collisions(Physics(), shots, ONE_CORE, generations=10)
     assert error(fitted) < error(Physics()) / 2
