@@ -39,7 +39,7 @@ def train(
     from fowlplay.cli import terminal
     from lab.shots.inferred import infer_shots
     from lab.shots.recorded import RecordedShot, read_shots
-    from lab.train import training
+    from lab.train import ber, modules
     from learner.ber.ensemble import Ensemble
     from learner.store.experience import Experience
     from world.constants import Physics
