@@ -63,6 +63,8 @@ class WorkerPool:
             initargs=(os.getpid(), self._preload, started),
             env=ONE_THREAD,
         )
+        # Left to loky's daemon thread, the queue may be half freed at exit, which is reported as a leak.
+        self._queue = self._executor._call_queue
         self._executor.submit(int)  # the first job starts the workers
         # At exit loky waits for its workers, before `atexit` runs. Of these hooks, the latest runs first.
         threading._register_atexit(self.kill)  # type: ignore[attr-defined]
