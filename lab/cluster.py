@@ -17,9 +17,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
+from lab.sources import sources
 from vision.pictures import MAX_FILE_BYTES
 from world.errors import InputError
-from world.files import files_in
 
 Input = TypeVar("Input")
 Result = TypeVar("Result")
@@ -156,11 +156,9 @@ def check_wanted() -> None:
 
 @functools.cache
 def _code_digest() -> str:
-    root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for package in ("arena", "client", "lab", "learner", "planner", "protocol", "vision", "world"):
-        for folder in sorted((root / package).glob("**/"), key=Path.as_posix):
-            for path in files_in(folder, ".py", ".npz", ".json"):
-                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))  # git changes line ends on Windows
+    digest = hashlib.sha256()
+    for path in sources("arena", "client", "lab", "learner", "planner", "protocol", "vision", "world"):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))  # git changes line ends on Windows
     return digest.hexdigest()
 
 

@@ -15,10 +15,10 @@ import pydantic
 
 from arena.level_files import Level
 from lab.defaults import PATIENCE
+from lab.sources import ROOT, sources
 
 PORT_MARK = "{port}"
 CORES_VARIABLE = "FOWLPLAY_CORES"
-ROOT = Path(__file__).resolve().parents[2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,10 @@ class Bout:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Changes with the bout, the arena's code, and the entrant's files as far as they are known."""
-        files = [*_sources("arena", "protocol", "world"), *_files_of(self.entrant)]
+        arena = [
+            it for it in sources("arena", "protocol", "world") if ROOT / "arena/levels" not in it.parents
+        ]
+        files = [*arena, *_files_of(self.entrant)]
         digest = hashlib.sha256(repr(self).encode())
         if not self.entrant.command:
             digest.update(repr((self.cores, self.thinking)).encode())
@@ -66,19 +69,13 @@ def _files_of(entrant: Entrant) -> list[Path]:
     source = entrant.name.rpartition(":")[0]
     module = sys.modules.get(source)
     own = Path(source if module is None else module.__file__ or "")
-    return [own, *learnt_files(), *_sources("client", "learner", "planner", "vision")]
+    return [own, *learnt_files(), *sources("client", "learner", "planner", "vision")]
 
 
 def learnt_files() -> list[Path]:
     from learner.store.experience import Experience  # slow to import, and a rival's bout has no use for it
 
     return sorted(Experience().folder.glob("*.*"))
-
-
-def _sources(*packages: str) -> list[Path]:
-    paths = (path for package in packages for path in (ROOT / package).rglob("*"))
-    code = (path for path in paths if "levels" not in path.relative_to(ROOT).parts)
-    return sorted(path for path in code if path.suffix in (".py", ".npz", ".json"))
 
 
 class BoutResult(pydantic.BaseModel, frozen=True):

@@ -1,23 +1,20 @@
 """Hands out bouts to this machine or to a cluster, to be played side by side with the same cores."""
 
-import sys
-import tempfile
 import threading
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from client.workers import usable_cores
-from lab.cluster import Cluster, MachineLost, check_wanted
-from lab.compare.bouts import ROOT, Bout, BoutResult, Entrant, learnt_files
+from lab.cluster import Cluster, MachineLost
+from lab.compare.bouts import Bout, BoutResult
+from lab.compare.remote import files_to_send, play_on_worker
 from lab.compare.restarts import play_bout
 from world.errors import InputError
-from world.files import files_in, replace_file
+from world.files import replace_file
 
 _POLL = 0.5
-_LEARNT = (".npz", ".json", ".sqlite", ".sqlite-wal")
-_MOST_LOG_BYTES = 2**23
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class Dispatcher:
             if self.cluster is None:
                 return play_bout(bout, log_of(bout), go_on)
             played, log = self.cluster.run_on(
-                machine, _play_on_worker, (bout, *_files_to_send(bout.entrant)), go_on
+                machine, play_on_worker, (bout, *files_to_send(bout.entrant)), go_on
             )
             replace_file(log_of(bout), log)
             return played
@@ -95,46 +92,3 @@ class Dispatcher:
             free[machine] = 0 if clashes else free.get(machine, 0) - other.cores
         emptiest = max(free, key=free.__getitem__)
         return emptiest if free[emptiest] >= bout.cores else None
-
-
-def _files_to_send(entrant: Entrant) -> tuple[Entrant, dict[str, bytes]]:
-    """What a worker needs of our disk to play an agent, and the agent's name beside those files."""
-    if entrant.command:
-        return entrant, {}
-    files = {f"data/{path.name}": path for path in learnt_files() if path.suffix in _LEARNT}
-    source, _, class_name = entrant.name.rpartition(":")
-    folder, top = None, source.partition(".")[0]
-    if source.lower().endswith(".py"):
-        folder, entrant = (
-            Path(source).resolve().parent,
-            Entrant(f"{Path(source).resolve().name}:{class_name}"),
-        )
-    elif source and (Path(f"{top}.py").is_file() or Path(top).is_dir()):
-        folder = Path.cwd()
-    if folder:
-        files |= {f"agent/{it.relative_to(folder).as_posix()}": it for it in _modules_in(folder, top)}
-    return entrant, {name: path.read_bytes() for name, path in files.items()}
-
-
-def _modules_in(folder: Path, top: str = "") -> Iterator[Path]:
-    yield from files_in(folder, ".py")
-    for inner in folder.iterdir():
-        is_package = (inner / "__init__.py").is_file() or (inner.name == top and inner.is_dir())
-        if is_package and not (folder == ROOT and inner.name in sys.modules and inner.name != top):
-            yield from _modules_in(inner)
-
-
-def _play_on_worker(job: tuple[Bout, Entrant, dict[str, bytes]]) -> tuple[BoutResult, bytes]:
-    """With the end of its log."""
-    bout, entrant, files = job
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        home, log = Path(folder), Path(folder, "log")
-        (home / "agent").mkdir()
-        for name, content in files.items():
-            replace_file(home / name, content)
-        played = play_bout(
-            replace(bout, entrant=entrant), log, lambda _: check_wanted(), None if entrant.command else home
-        )
-        with log.open("rb") as file:
-            file.seek(max(0, log.stat().st_size - _MOST_LOG_BYTES))
-            return played.model_copy(update={"entrant": bout.entrant.name}), file.read()
