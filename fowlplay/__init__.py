@@ -18,5 +18,6 @@ else:
 
         with our_packages():
             from fowlplay import public
-        globals().update({it: getattr(public, it) for it in public.__all__})  # so as to be asked only once
-        return getattr(public, name)
+        names = {it: value for it, value in vars(public).items() if not it.startswith("_")}
+        globals().update(names, __all__=list(names))  # so as to be asked only once
+        return globals()[name] if name == "__all__" else getattr(public, name)
