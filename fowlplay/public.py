@@ -1,6 +1,6 @@
 """The names that `fowlplay` promises. To a type checker, `X as X` marks a name as exported."""
 
-from client import events as events
+from client import events as events  # noqa: I001 (it would give each name a statement)
 from client.agent import (
     Agent as Agent,
     Attempt as Attempt,

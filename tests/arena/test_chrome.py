@@ -2,7 +2,8 @@ import json
 import math
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from arena.level_files import load_level, load_levels, save_level
 from benchmarks.competition_levels import body_offsets, pictured

@@ -2,7 +2,8 @@ import json
 import math
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from arena.level_files import MAX_FILE_BYTES, Deception, Difficulty, add_level, load_levels, save_level
 from world.errors import InputError

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from protocol import messages as m
 from protocol.errors import BadReply, BadRequest, TeamRefused, TimeUp

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lab.levels.random_scenes import random_scene
 from lab.levels.site import Site

@@ -4,7 +4,8 @@ import sys
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from arena.level_files import load_levels
 from client.agent import Attempt, Outcome, Standing, Turn, most_promising_level
