@@ -31,7 +31,6 @@ MAX_CORNERS = 200
 MAX_TOTAL_CORNERS = 10_000
 MIN_METRES, MAX_METRES = 0.01, 1000
 MIN_PIG_METRES = 0.2
-"""Pixels a metre: a little more than vision is made for, so that whatever it reads can be kept."""
 
 _BUNDLED = Path(__file__).with_name("levels")
 

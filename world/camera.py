@@ -10,7 +10,7 @@ SCREEN_WIDTH, SCREEN_HEIGHT = 840, 480
 GROUND_ROW = 384.5
 """Where the game shows the ground whenever it is fully zoomed out."""
 MIN_SCALE, MAX_SCALE = 7, 22
-"""The pixels a metre that a level's view may have."""
+"""Pixels a metre of a level: a little more than vision is made for, so that all it reads is kept."""
 GROUND_TILE = 8.6
 """Metres after which the soil repeats itself, which shows the zoom."""
 

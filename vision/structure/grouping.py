@@ -21,7 +21,7 @@ _CRACKED = 0.17
 """The damage from which a core may be a piece of a larger block."""
 _COST_OF_A_BODY = 70.0
 _COST_OF_CUTTING = 12.0
-_WORTH_SPLITTING = 0.7
+_WORTH_SPLITTING = 0.85
 # These bound the time, whatever the picture.
 _MOST_REPAIRS, _MOST_CUTS, _LARGEST_AREA = 16, 3, 3000
 

@@ -16,7 +16,7 @@ _ERROR = 2.0
 """Pixels by which a traced edge may be off."""
 _STEEPEST = 0.6
 """The slope up to which an edge can carry a block."""
-_LEAST_KEPT = 0.7
+_LEAST_KEPT, _FINEST = 0.7, 0.01
 
 
 def fit_to_blocks(scene: Scene) -> Scene:
@@ -26,8 +26,8 @@ def fit_to_blocks(scene: Scene) -> Scene:
     error, tree = _ERROR / scene.camera.pixels_per_metre, shapely.STRtree(blocks)
     return replace(
         scene,
-        hills=tuple(_levelled(hill, tree, error) for hill in scene.hills),
-        bodies=tuple(_trimmed(it, tree, error) if it.shape is Shape.POLYGON else it for it in scene.bodies),
+        hills=tuple(_trimmed(_levelled(hill, tree, error), tree, error / 3) for hill in scene.hills),
+        bodies=tuple(_trimmed_body(it, tree) if it.shape is Shape.POLYGON else it for it in scene.bodies),
     )
 
 
@@ -52,11 +52,18 @@ def _levelled(hill: Outline, blocks: shapely.STRtree, error: float) -> Outline:
     return as_outline(corners) if shapely.Polygon(corners).is_valid else hill
 
 
-def _trimmed(body: Body, blocks: shapely.STRtree, error: float) -> Body:
-    """Without what lies inside a block."""
-    whole = shapely.make_valid(shapely.Polygon(outline(body)), method="structure")
-    rest = whole.difference(shapely.union_all(blocks.geometries[blocks.query(whole, "intersects")]))
-    kept = max(shapely.get_parts(rest.simplify(error / 20)), key=shapely.area, default=shapely.Polygon())
-    if kept.area <= _LEAST_KEPT * whole.area:
-        return body
-    return replace(body, corners=as_outline(shapely.get_coordinates(kept.exterior)[:-1] - (body.x, body.y)))
+def _trimmed_body(body: Body, blocks: shapely.STRtree) -> Body:
+    corners = np.array(_trimmed(as_outline(outline(body)), blocks, 0))
+    return replace(body, corners=as_outline(corners - (body.x, body.y)))
+
+
+def _trimmed(ring: Outline, blocks: shapely.STRtree, depth: float) -> Outline:
+    """Without what lies deeper than that inside a block."""
+    whole = shapely.make_valid(shapely.Polygon(ring), method="structure")
+    near = shapely.buffer(blocks.geometries[blocks.query(whole, "intersects")], -depth, join_style="mitre")
+    if not shapely.intersects(whole, near).any():
+        return ring
+    rest = whole.difference(shapely.union_all(near)).simplify(_FINEST)
+    kept = max(shapely.get_parts(rest), key=shapely.area, default=shapely.Polygon())
+    is_enough = kept.area > _LEAST_KEPT * whole.area
+    return as_outline(shapely.get_coordinates(kept.exterior)[:-1]) if is_enough else ring

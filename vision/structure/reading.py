@@ -85,7 +85,9 @@ def _is_pouch(ring: Floats, sling: PixelBox) -> bool:
 
 def _is_something_else(found: FormFit, sling: PixelBox, pigs: Sequence[Disc], zoom: float) -> bool:
     """A speck, or a piece of the sling, of a waiting bird or of a pig."""
-    is_odd, is_small = found.misfit >= WORST_MISFIT, found.area < _SMALLEST_ODDITY * zoom**2
+    # A small ball has so few pixels that a ring more or less spoils its fit.
+    is_odd = found.misfit >= (_FORMLESS_MISFIT if found.roundness > 0.5 else WORST_MISFIT)
+    is_small = found.area < _SMALLEST_ODDITY * zoom**2
     x, y = found.centre.real - sling.x, found.centre.imag - sling.y
     if (is_odd and is_small) or (-2 < x < sling.width + 2 and -zoom < y < sling.height - 2):
         return True

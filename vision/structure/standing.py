@@ -45,13 +45,16 @@ def make_stand(scene: Scene) -> Scene:
     seen = np.array([(body.x, body.y, body.angle) for body in scene.bodies])
     springs = _springs(np.array([(body.width, body.height) for body in scene.bodies]), seen[:, 2])
     springs[[body.shape is Shape.BALL for body in scene.bodies]] *= _BALL_STIFFNESS
+    is_polygon = np.array([*(body.shape is Shape.POLYGON for body in scene.bodies), False])
     poses = seen.copy()
     for _ in range(_ROUNDS):
         places = poses[:, 0] + 1j * poses[:, 1]
         contacts = parts.contacts(places, poses[:, 2], _REACH)
         if not len(contacts.gap):
             break
-        contacts = contacts._replace(gap=contacts.gap + SLOP)
+        # A polygon was trimmed to its neighbours, so any overlap comes from cutting it into convex parts.
+        is_trimmed = is_polygon[contacts.first] | is_polygon[contacts.second]
+        contacts = contacts._replace(gap=np.where(is_trimmed, contacts.gap.clip(0), contacts.gap) + SLOP)
         wanted = seen - poses
         wanted[:, 1] -= _SINKING * _is_supported(contacts, len(seen))
         poses += _least_energy(contacts, places, springs, wanted)

@@ -41,9 +41,7 @@ def test_every_form_is_read_at_any_angle(scene_of, reread, material, seed):
 
 @pytest.mark.parametrize("material", MATERIALS)
 @pytest.mark.parametrize("name", ["1x2", "1x8", "2x2", "2x4", "hollow square"])
-def test_a_wall_of_touching_blocks_is_taken_apart(request, scene_of, reread, material, name):
-    if (material, name) == (Material.ICE, "1x2"):
-        request.applymarker(pytest.mark.xfail(reason="a seam in the row that is 5 px high is missed"))
+def test_a_wall_of_touching_blocks_is_taken_apart(scene_of, reread, material, name):
     form = FORMS[name]
     built = [
         form.body(material, 20 + form.width * (column + row % 2 / 2), form.height * (row + 0.5))
