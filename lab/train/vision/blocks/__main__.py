@@ -9,7 +9,7 @@ from rich.progress import track
 from threadpoolctl import threadpool_limits
 
 from lab.train.vision.blocks.examples import ExampleSource
-from lab.train.vision.blocks.training import blank_layers, train, widened
+from lab.train.vision.blocks.training import blank_layers, train
 from vision.structure.network import WEIGHTS, trained_layers
 
 
@@ -24,7 +24,7 @@ def fit(
     """Trains the network that finds blocks, on one core: from nothing, or on from the weights in `start`."""
     cv2.setNumThreads(1)
     random = np.random.default_rng(seed)
-    layers = widened(trained_layers(start), random) if start else blank_layers(random)
+    layers = list(trained_layers(start)) if start else blank_layers(random)
     with threadpool_limits(1):
         losses = list(
             track(

@@ -28,19 +28,6 @@ def blank_layers(random: Generator) -> list[Values]:
     ]
 
 
-def widened(layers: Sequence[Values], random: Generator) -> list[Values]:
-    """The same function with our number of channels: the new ones feed only each other, until trained."""
-    old, wide = layers[0].shape[1], blank_layers(random)
-    wide[0][:, :old] = layers[0]
-    for new, layer in zip(wide[1:], layers[1:], strict=True):
-        outputs = layer.shape[1]
-        kernel = new[:-1].reshape(-1, _CHANNELS, new.shape[1])
-        kernel[..., :outputs] = 0
-        kernel[..., outputs:] *= 0.1
-        kernel[:, :old, :outputs], new[-1, :outputs] = layer[:-1].reshape(-1, old, outputs), layer[-1]
-    return wide
-
-
 def gradients(layers: Sequence[Values], example: Example) -> tuple[float, list[Values]]:
     """The summed cross-entropy and its gradient. A body's traits count only inside cores."""
     activations: list[Values] = []
