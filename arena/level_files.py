@@ -192,13 +192,9 @@ def read_level_text(path: Path) -> str:
     return content.decode(json.detect_encoding(content), errors="replace")
 
 
-def save_level(level: Level, path: Path) -> None:
-    replace_file(path, _content(level))
-
-
 def add_level(level: Level, path: Path) -> None:
     """Saves the level, unless that would replace something else."""
-    add_file(path, _content(level))
+    add_file(path, f"{level.model_dump_json(exclude_defaults=True)}\n".encode())
 
 
 def add_file(path: Path, content: bytes) -> None:
@@ -206,7 +202,3 @@ def add_file(path: Path, content: bytes) -> None:
         replace_file(path, content)
     elif path.stat().st_size != len(content) or path.read_bytes() != content:
         raise InputError(f"{path}: exists and differs; remove it, or give --out another folder")
-
-
-def _content(level: Level) -> bytes:
-    return f"{level.model_dump_json(exclude_defaults=True)}\n".encode()

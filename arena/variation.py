@@ -4,14 +4,14 @@ Together with the noise of each shot, the spreads make our model predict the are
 predicts the real game; benchmarks/arena.py checks that.
 """
 
+import itertools
 import random
-from collections.abc import Iterable
 from fnmatch import fnmatch
 
 from world.constants import Physics
 from world.layout import Layout
 from world.scene import Bird, Material, Scene
-from world.tuning import constants_of, shipped_physics, varied, with_constants
+from world.tuning import constants_of, shipped_physics, with_constants
 
 _MOTION_SPREAD = 0.3
 _MOTION = (
@@ -32,23 +32,20 @@ _DAMAGE = ("bird_blow", "body_blow", "substances.*.toughness", "*_blast.damage")
 _BODY_SPREAD = 0.3
 
 
-def hidden_physics(chance: random.Random, variation: float = 1.0) -> Physics:
-    known = constants_of(shipped_physics())
-
-    def named(patterns: Iterable[str]) -> list[str]:
-        return [name for name in known if any(fnmatch(name, pattern) for pattern in patterns)]
-
-    physics = varied(shipped_physics(), chance, _MOTION_SPREAD * variation, named(_MOTION))
-    # A heavier bird pushes harder, but breaks no more.
-    densities = {bird: physics.breeds[bird].substance.density for bird in Bird}
-    factors = {
-        (name := f"breeds.{bird}.damage.{material}"): known[name]
-        * known[f"breeds.{bird}.substance.density"]
-        / density
-        for bird, density in densities.items()
-        for material in Material
-    }
-    return varied(with_constants(physics, factors), chance, _DAMAGE_SPREAD * variation, named(_DAMAGE))
+def hidden_physics(chance: random.Random, variation: float = 1.0, around: Physics | None = None) -> Physics:
+    physics = around or shipped_physics()
+    known = constants_of(physics)
+    hidden = dict(known)
+    for patterns, spread in ((_MOTION, _MOTION_SPREAD * variation), (_DAMAGE, _DAMAGE_SPREAD * variation)):
+        for name in known:
+            if any(fnmatch(name, pattern) for pattern in patterns):
+                hidden[name] *= chance.lognormvariate(0, spread)
+        # Real trails pin the speed down far better than anything else.
+        hidden["flight.speed"] *= chance.gauss(1, spread / 100)
+    for bird, material in itertools.product(Bird, Material):
+        density = f"breeds.{bird}.substance.density"  # a heavier bird pushes harder, but breaks no more
+        hidden[f"breeds.{bird}.damage.{material}"] *= known[density] / hidden[density]
+    return with_constants(physics, hidden)
 
 
 def hidden_layout(scene: Scene, chance: random.Random, variation: float = 1.0) -> Layout:

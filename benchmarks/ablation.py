@@ -66,7 +66,7 @@ VARIANTS = {
     "one shot deep": Variant(OneShotDeep),
     "fixed modules": Variant(BaseModules),
     "plain level choice": Variant(PlainLevelChoice),
-    "no physics filter or trails": Variant(NoLearning),
+    "no learning from trails": Variant(NoLearning),
     **{
         f"{thinking:g} s on {cores}": Variant(thinking=thinking, cores=cores)
         for thinking, cores in ((0.4, 1), (0.4, 2), (THINKING, 2))

@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 
+from arena.variation import hidden_physics
 from benchmarks.figure import Figure
 from client.agents.ber import BerAgent
 from client.agents.naive import NaiveAgent
@@ -15,7 +16,7 @@ from lab.levels.random_scenes import random_scene
 from lab.practice.simulated_round import SimulatedRound
 from lab.train.ber import train_locally
 from learner.ber.ensemble import Ensemble
-from world.tuning import shipped_physics, varied
+from world.tuning import shipped_physics
 
 CHECKPOINTS = [0, 100, 300, 1000, 3000, 10000]
 TEST_LEVELS = 400
@@ -26,7 +27,7 @@ def measure(name, agent):
     chance = random.Random("test levels")
     attempts = [
         SimulatedRound(
-            agent, [random_scene(chance)], seed, physics=varied(shipped_physics(), chance), learns=False
+            agent, [random_scene(chance)], seed, physics=hidden_physics(chance, 0.5), learns=False
         ).attempt()
         for seed in range(TEST_LEVELS)
     ]

@@ -1,7 +1,7 @@
 """The noisy rollout, and what several of them say about a shot."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -9,12 +9,10 @@ from random import Random
 from world.constants import Physics
 from world.flight import Shot
 from world.layout import Layout
-from world.noise import FACTORS, USUAL, Noise, guessed_physics
+from world.noise import USUAL, Noise, guessed_physics
 from world.physics import Simulation
 from world.scene import Bird
 from world.tuning import shipped_physics
-
-GUESSES = 24
 
 _AFTERMATH = 5.0
 """Seconds simulated from the first contact. Little is scored later."""
@@ -33,17 +31,12 @@ class Forecast:
 
 
 class WorldModel:
-    def __init__(
-        self,
-        physics: Physics | None = None,
-        guesses: int | Sequence[Sequence[float]] = GUESSES,
-        noise: Noise = USUAL,
-    ) -> None:
-        """`guesses` at the constants are as `guessed_physics` takes them, or else how many to draw."""
+    def __init__(self, physics: Physics | None = None, guesses: int = 24, noise: Noise = USUAL) -> None:
+        """Each rollout takes one of so many `guesses` at the constants."""
         self.physics, self.noise = physics or shipped_physics(), noise
-        if isinstance(guesses, int):
-            guesses = _balanced_guesses(guesses, noise.constants)
-        self._guesses = guessed_physics(self.physics, guesses) if noise.constants else [self.physics]
+        self._guesses = list(
+            guessed_physics(self.physics, guesses if noise.constants else 1, noise.constants)
+        )
 
     @contextmanager
     def rollout(
@@ -75,10 +68,3 @@ class WorldModel:
             statistics.fmean(left < pigs_before for left in pigs),
             statistics.fmean(left == 0 for left in pigs),
         )
-
-
-def _balanced_guesses(count: int, spread: float) -> list[list[float]]:
-    """In antithetic pairs, so that even a few are centred on the constants."""
-    chance = Random(0)
-    draws = ([chance.gauss(0, spread) for _ in FACTORS] for _ in range(0, count, 2))
-    return [[sign * it for it in draw] for draw in draws for sign in (1, -1)][:count]

@@ -2,10 +2,9 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
 
 from world.constants import AIM_NOISE, TAP_NOISE, Physics
 from world.flight import LONGEST_TAP, Shot
@@ -13,7 +12,9 @@ from world.layout import Layout
 from world.scene import BUILDING_MATERIALS, Bird, Material
 from world.tuning import constants_of, with_constants
 
-MATERIALS = (*BUILDING_MATERIALS, Material.PIG)
+_Factor = tuple[dict[str, int], float]
+"""A way in which the game may differ: the constants that it scales up or down, and its spread."""
+_MATERIALS = (*BUILDING_MATERIALS, Material.PIG)
 _MOTION_SPREAD, _DAMAGE_SPREAD = 0.25, 0.12
 """Fits on different real levels disagree about this much."""
 
@@ -23,7 +24,7 @@ class Noise:
     """Standard deviations. The draws do not depend on the shot, so shots with one seed meet the same luck."""
 
     constants: float = 1.0
-    """Multiplies the spread of each of `FACTORS`."""
+    """Multiplies the spread of each constant."""
     strength: float = 0.25
     """Of each body, in its logarithm. A picture shows only which quarter of its strength a body has left."""
     sling: float = 0.05
@@ -49,50 +50,40 @@ AIM_AND_TAP = Noise(constants=0, strength=0, sling=0)
 EXACT = replace(AIM_AND_TAP, aim=0, tap=0)
 
 
-class Factor(NamedTuple):
-    """One way in which the game may differ from the fitted constants."""
-
-    powers: dict[str, int]
-    """The constants that it scales up, or down."""
-    spread: float
-    bird: Bird | None = None
-    """The only one whose shots can tell of it."""
-
-
-def _factors_of(bird: Bird) -> list[Factor]:
+def _factors_of(bird: Bird) -> list[_Factor]:
     breed = f"breeds.{bird}"
     blows = [f"{breed}.damage.{material}" for material in Material]
     return [
-        Factor(dict.fromkeys(blows, 1), _DAMAGE_SPREAD, bird),
-        Factor({f"{breed}.substance.density": 1} | dict.fromkeys(blows, -1), _MOTION_SPREAD, bird),
-        *(Factor({f"{breed}.follow_through.{it}": 1}, _MOTION_SPREAD, bird) for it in MATERIALS),
+        (dict.fromkeys(blows, 1), _DAMAGE_SPREAD),
+        ({f"{breed}.substance.density": 1} | dict.fromkeys(blows, -1), _MOTION_SPREAD),
+        *(({f"{breed}.follow_through.{it}": 1}, _MOTION_SPREAD) for it in _MATERIALS),
     ]
 
 
-FACTORS = [
+_FACTORS = [
     *(factor for bird in Bird for factor in _factors_of(bird)),
-    *(Factor({f"substances.{it}.toughness": 1}, _DAMAGE_SPREAD) for it in MATERIALS),
+    *(({f"substances.{it}.toughness": 1}, _DAMAGE_SPREAD) for it in _MATERIALS),
     *(
-        Factor({f"substances.{it}.{name}": 1}, _MOTION_SPREAD)
-        for it in MATERIALS
+        ({f"substances.{it}.{name}": 1}, _MOTION_SPREAD)
+        for it in _MATERIALS
         for name in ("density", "defence", "friction")
     ),
-    Factor({"body_blow": 1}, _DAMAGE_SPREAD),
+    ({"body_blow": 1}, _DAMAGE_SPREAD),
     *(
-        Factor({f"{blast}_blast.{name}": 1}, spread, bird)
-        for blast, bird in (("black", Bird.BLACK), ("egg", Bird.WHITE), ("tnt", None))
+        ({f"{blast}_blast.{name}": 1}, spread)
+        for blast in ("black", "egg", "tnt")
         for name, spread in (("push", _MOTION_SPREAD), ("damage", _DAMAGE_SPREAD))
     ),
 ]
 
 
-def guessed_physics(physics: Physics, guesses: Sequence[Sequence[float]]) -> list[Physics]:
-    """A guess says by how many of its spreads each of `FACTORS` departs."""
-    usual, guessed = constants_of(physics), []
-    for guess in guesses:
+def guessed_physics(physics: Physics, count: int, scale: float) -> Iterator[Physics]:
+    """In antithetic pairs, so that even a few are centred on the constants."""
+    usual, chance = constants_of(physics), Random(0)
+    draws = ([chance.gauss(0, scale) for _ in _FACTORS] for _ in range(0, count, 2))
+    for guess in [[sign * it for it in draw] for draw in draws for sign in (1, -1)][:count]:
         changed: dict[str, float] = {}
-        for factor, departure in zip(FACTORS, guess, strict=True):
-            for name, power in factor.powers.items():
-                changed[name] = changed.get(name, usual[name]) * math.exp(power * factor.spread * departure)
-        guessed.append(with_constants(physics, changed))
-    return guessed
+        for (powers, spread), departure in zip(_FACTORS, guess, strict=True):
+            for name, power in powers.items():
+                changed[name] = changed.get(name, usual[name]) * math.exp(power * spread * departure)
+        yield with_constants(physics, changed)

@@ -1,10 +1,9 @@
-"""Physical constants by name, such as "substances.wood.density": fitted, stored, and varied."""
+"""Physical constants by name, such as "substances.wood.density": changed and stored."""
 
 import functools
 import json
 import math
-import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,21 +11,9 @@ from typing import Any
 from world.constants import Physics
 from world.errors import InputError
 from world.files import replace_file
-from world.scene import BUILDING_MATERIALS
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("physics.json")
-
-UNCERTAIN = (
-    "bird_blow",
-    "body_blow",
-    *(
-        f"substances.{name}.{trait}"
-        for name in (*BUILDING_MATERIALS, "pig")
-        for trait in ("density", "friction", "toughness")
-    ),
-)
-"""What differs from one guess at the game to the next."""
 
 
 def constants_of(part: Any, prefix: str = "") -> dict[str, float]:
@@ -53,18 +40,6 @@ def _changed(part: Any, changes: Any) -> Any:
     if isinstance(part, Mapping):
         return {key: _changed(old, changes[key]) if key in changes else old for key, old in part.items()}
     return replace(part, **{key: _changed(getattr(part, key), change) for key, change in changes.items()})
-
-
-def varied(
-    physics: Physics, chance: random.Random, spread: float = 0.1, names: Iterable[str] = UNCERTAIN
-) -> Physics:
-    """A game that differs by about `spread` in each constant that is not well known."""
-    old = constants_of(physics)
-    new = {name: old[name] * chance.lognormvariate(0, spread) for name in names}
-    # Real trails pin the speed down far better than anything else.
-    return with_constants(
-        physics, new | {"flight.speed": old["flight.speed"] * chance.gauss(1, spread / 100)}
-    )
 
 
 @functools.cache

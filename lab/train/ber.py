@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from arena.variation import hidden_physics
 from client.agent import Decision, Turn
 from client.agents.ber import BerAgent
 from lab.levels.random_scenes import random_scene
@@ -29,12 +30,11 @@ from planner.ber.tree import Kind
 from world.camera import Floats
 from world.constants import Physics
 from world.scene import Bird
-from world.tuning import varied
 
 _REFIT_EVERY = 500
 """Local shots."""
 _ROLLOUTS = 8
-_EXPLORING = 0.1
+_EXPLORING, _VARIATION = 0.1, 0.5
 _ATTEMPTS_IN_A_JOB, _SHOTS_IN_A_JOB = 4, 12
 _MOST_JOBS = 64
 _GROWTH = 0.25
@@ -159,6 +159,6 @@ def _play(regressors: dict[tuple[Bird, Kind], Regressor], physics: Physics, seed
     frozen, chance = _Frozen(regressors), random.Random(seed)
     agent = _Explorer(frozen, chance)
     for _ in range(_ATTEMPTS_IN_A_JOB):
-        scene, game = random_scene(chance), varied(physics, chance)
+        scene, game = random_scene(chance), hidden_physics(chance, _VARIATION, physics)
         SimulatedRound(agent, [scene], chance.getrandbits(32), physics=game).attempt()
     return frozen.observations

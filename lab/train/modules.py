@@ -18,7 +18,6 @@ from lab.workers import Mapper
 from learner.bandits.bandits import Bandits
 from learner.bandits.matches import Match, Settings
 from learner.bandits.modules import MATCHES, SHIPPED, context_of, module_bandits, shipped_matches
-from learner.beliefs import Beliefs
 from learner.store.experience import Experience
 from learner.value.improvement import ExpectedImprovement
 from planner.mcts.settings import Modules
@@ -40,7 +39,7 @@ class _TreeAlone(Agent):
 
     def shoot(self, turn: Turn) -> Shot:
         question = jobs.Question(
-            turn.scene, turn.score, ExpectedImprovement(), self._constants, Beliefs(), self._modules
+            turn.scene, turn.score, ExpectedImprovement(), self._constants, self._modules
         )
         shot = jobs.plan(
             question, Position(turn.scene, turn.score, self._hints), self._chance.getrandbits(32)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.level_files import load_level, load_levels, save_level
+from arena.level_files import add_level, load_level, load_levels
 from benchmarks.competition_levels import body_offsets, pictured
 from tests.arena.test_level_files import ANY_JSON, plays_or_is_refused, slots_in
 from tests.support import game_file, item
@@ -117,7 +117,7 @@ def test_welds_hold_until_a_block_breaks_and_are_saved(load, tmp_path):
     assert level.left_out == ()
     assert [block.y for block in level.scene.blocks] == pytest.approx([5.16, 5.16], abs=0.15)
     assert level.scene.blocks[1].angle == pytest.approx(math.radians(-20), abs=0.05)
-    save_level(level, tmp_path / "ours.json")
+    add_level(level, tmp_path / "ours.json")
     assert load_level(tmp_path / "ours.json") == level
     with Simulation(level.scene) as simulation:
         simulation.play(Bird.BLACK, Shot(math.radians(23), tap=1.25))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.level_files import MAX_FILE_BYTES, Deception, Difficulty, add_level, load_levels, save_level
+from arena.level_files import MAX_FILE_BYTES, Deception, Difficulty, add_level, load_levels
 from world.errors import InputError
 from world.flight import Shot
 from world.physics import Simulation
@@ -27,14 +27,14 @@ def test_the_bundled_levels_use_every_bird_and_stand_by_themselves():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_saved_level_comes_back_whole(tmp_path, safe_pig, encoding):
     path = tmp_path / "уровень.json"
-    save_level(safe_pig, path)
+    add_level(safe_pig, path)
     path.write_text(path.read_text("utf-8"), encoding)
     assert load_levels(path) == [safe_pig]
 
 
 def test_a_folder_is_read_in_natural_order(tmp_path, lone_pig, safe_pig):
-    save_level(safe_pig, tmp_path / "level10.json")
-    save_level(lone_pig, tmp_path / "level2.JSON")
+    add_level(safe_pig, tmp_path / "level10.json")
+    add_level(lone_pig, tmp_path / "level2.JSON")
     (tmp_path / "._level2.json").write_bytes(b"\0")
     assert load_levels(tmp_path) == [lone_pig, safe_pig]
 
@@ -76,7 +76,7 @@ def test_a_bad_level_is_refused_with_its_cause(tmp_path, lone_pig, spoil, cause)
 def test_difficulty_deception_and_solution_are_kept(tmp_path, lone_pig):
     facts = {"difficulty": Difficulty.EASY, "deception": Deception.BOUNCE, "solution": (Shot(0.3, 1.2),)}
     level = lone_pig.model_copy(update=facts)
-    save_level(level, tmp_path / "level.json")
+    add_level(level, tmp_path / "level.json")
     assert load_levels(tmp_path) == [level]
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import fowlplay
 from arena.art import draw_play
-from arena.level_files import save_level
+from arena.level_files import add_level
 from client.agents.loading import load_agent
 from fowlplay import Attempt, Standing
 from vision.pictures import save_picture
@@ -23,7 +23,7 @@ EXAMPLES = ROOT / "examples"
 def run(monkeypatch, capsys, tmp_path, lone_pig):
     monkeypatch.chdir(tmp_path)
     save_picture(Path("a.png"), draw_play(lone_pig.scene, 1230))
-    save_level(lone_pig, Path("level.json"))
+    add_level(lone_pig, Path("level.json"))
 
     def run(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])

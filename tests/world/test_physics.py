@@ -18,9 +18,9 @@ from world.constants import Physics
 from world.engine import STEP
 from world.flight import Shot, shot_from_release
 from world.geometry import convex_parts, own_outline
+from world.noise import guessed_physics
 from world.physics import Simulation
 from world.scene import Bird, Body, Material, Shape
-from world.tuning import varied
 
 LEVEL = Shot(0)
 """Passes x = 10 at a height of about 3 m."""
@@ -148,7 +148,7 @@ def test_a_shot_repeats_exactly_and_varied_physics_changes_it():
             simulation.play(Bird.RED, Shot(0.35))
             return simulation.bodies()
 
-    assert result(Physics()) == result(Physics()) != result(varied(Physics(), random.Random(1)))
+    assert result(Physics()) == result(Physics()) != result(next(guessed_physics(Physics(), 1, 1.0)))
 
 
 def test_worlds_are_freed(site):

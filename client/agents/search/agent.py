@@ -11,7 +11,6 @@ from client.agents.ber import BerAgent
 from client.agents.search import history, jobs
 from client.agents.search.choice import Choice, choose
 from client.agents.search.notes import Notes
-from client.agents.search.physics_filter import PhysicsFilter
 from client.agents.search.schedule import Schedule
 from client.agents.search.study import Study
 from client.workers import Job, JobRunner, usable_cores
@@ -43,12 +42,8 @@ _LEAST_CREDIT = 0.5
 """Seconds: enough for a plan."""
 _MOST_CORES = 16
 """One thread cannot keep more busy."""
-_GUESSES, _HASTY = 96, 2.0
-"""For each update of the physics; half as many with less thinking than that."""
 _FAIR_HOPE = 4000
 """A first win that is worth so much is never left for a level that has yet to be seen."""
-_MOST_DEBT = 10
-"""Updates of the physics come before the limit on thinking, until they owe that of so many shots."""
 _LUCK = 5.0
 """A search seldom finds more than this many times what the value model promised."""
 
@@ -78,10 +73,8 @@ class SearchAgent(Agent):
         self._thinking, self._chance = thinking, Random(seed)
         self._credit = 0.0
         """Seconds that the shots so far were allowed and did not use, which waits may spend."""
-        self._physics_filter = PhysicsFilter(
-            known.physics(), _GUESSES if thinking > _HASTY else _GUESSES // 2, self._chance
-        )
-        self._ber = BerAgent(known.ensemble(), experience, partial(FittedAim, flight=known.physics().flight))
+        self._physics = known.physics()
+        self._ber = BerAgent(known.ensemble(), experience, partial(FittedAim, flight=self._physics.flight))
         self._bandits = module_bandits([*shipped_matches(), *known.matches()])
         self._runner = JobRunner(usable_cores(_MOST_CORES if cores is None else cores), jobs.__name__)
         self._levels: dict[int, Notes] = {}
@@ -122,12 +115,8 @@ class SearchAgent(Agent):
             notes.correct_aim(outcome)
         if self._fired is None or self._fired.decision is not outcome.decision:
             self._fired = None
-        else:
-            self._physics_filter.note(self._fired.study.question, outcome)
 
     def ponder(self, wait: Wait) -> None:
-        if self._credit > -_MOST_DEBT * self._thinking:
-            self._think(partial(next, self._physics_filter.jobs(), None), wait.now, wait.is_over)
         if self._credit > 0:
             end, work = wait.now() + self._credit, self._work_for(wait)
             self._think(lambda: next(work, None) if wait.now() < end else None, wait.now, wait.is_over)
@@ -174,7 +163,7 @@ class SearchAgent(Agent):
         notes = self._levels.get(turn.level)
         if notes is None or not (turn.shots or history.is_alike(notes.opening, turn.scene)):
             opening = turn.shots[0].before if turn.shots else turn.scene
-            notes = Notes(opening, self.modules_for(opening), self._physics_filter, self._chance)
+            notes = Notes(opening, self.modules_for(opening), self._physics, self._chance)
             self._levels[turn.level] = notes
         notes.catch_up(turn.attempts, turn.best)
         return notes

@@ -108,13 +108,6 @@ class ShotBandit:
         if is_new_goal:
             self._lookaheads, self._ratio_total = 1, 1.0
 
-    def forget_most(self) -> None:
-        for arm in self.arms.values():
-            del arm.samples[: len(arm.samples) * 2 // 3]
-            del arm.lookaheads[: len(arm.lookaheads) // 2]
-            arm.asked, arm.lookaheads_asked = len(arm.samples), len(arm.lookaheads)
-            arm.recount(self._improvement)
-
     @property
     def has_all_answers(self) -> bool:
         return all(it.samples for it in self.arms.values())

@@ -7,17 +7,15 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from learner.beliefs import Beliefs, effects
 from learner.value.improvement import ExpectedImprovement
 from learner.value.model import ValueEstimate, shipped_value_model
 from planner.mcts.budget import Budget
 from planner.mcts.player import Player
 from planner.mcts.settings import Modules, Tuning
 from planner.shots.positions import Position, ShotModel
-from world.camera import Floats
 from world.constants import Physics
 from world.flight import Shot
-from world.forecast import GUESSES, WorldModel
+from world.forecast import WorldModel
 from world.scene import Scene
 from world.tuning import with_constants
 
@@ -39,7 +37,6 @@ class Question:
     points: int
     improvement: ExpectedImprovement
     constants: Constants
-    beliefs: Beliefs
     modules: Modules | None
 
     def worth(self, position: Position, sees_shelter: bool = True) -> float:
@@ -98,7 +95,7 @@ def look_ahead(question: Question, shot: Shot, follow_ups: Sequence[Shot], seed:
 def plan(question: Question, position: Position, seed: int) -> Shot:
     """The first shot of what Meta MCTS plans for the birds that are left."""
     player = Player(
-        _model(question.constants, question.beliefs),
+        _model(question.constants),
         partial(question.worth, sees_shelter=False),
         question.modules or Modules(),
         heuristics={"exposed pigs": question.worth},
@@ -108,32 +105,13 @@ def plan(question: Question, position: Position, seed: int) -> Shot:
     return player.act(position, Budget(steps=tree_steps(question.scene)))
 
 
-def try_guesses(
-    question: Question, shot: Shot, guesses: Sequence[Sequence[float]], seed: int
-) -> list[Floats | None]:
-    """What the shot does under each guess at the constants.
-
-    None if it wins: the won page hides what a real win broke, and the comparison must be fair.
-    """
-    start, chance = _position(question.scene, 0), Random(seed)
-    ends = (start.after(shot, WorldModel(_physics(question.constants), [it]), chance) for it in guesses)
-    return [effects(start.scene, end.scene, end.points) if end.scene.pigs else None for end in ends]
-
-
 def _set_up(question: Question, seed: int) -> tuple[ShotModel, Position, Random]:
-    model = _model(question.constants, question.beliefs)
-    return model, _position(question.scene, question.points), Random(seed)
+    return _model(question.constants), _position(question.scene, question.points), Random(seed)
 
 
 @lru_cache(maxsize=32)
-def _model(constants: Constants, beliefs: Beliefs) -> ShotModel:
-    chance = Random(hash(beliefs))
-    return ShotModel(WorldModel(_physics(constants), [beliefs.guess(chance) for _ in range(GUESSES)]))
-
-
-@lru_cache(maxsize=32)
-def _physics(constants: Constants) -> Physics:
-    return with_constants(Physics(), dict(constants))
+def _model(constants: Constants) -> ShotModel:
+    return ShotModel(WorldModel(with_constants(Physics(), dict(constants))))
 
 
 _position = lru_cache(maxsize=32)(Position)

@@ -8,54 +8,43 @@ from random import Random
 from client.agent import Attempt, Outcome
 from client.agents.search import history
 from client.agents.search.jobs import Question
-from client.agents.search.physics_filter import PhysicsFilter
 from client.agents.search.study import Study
 from learner.value.improvement import ExpectedImprovement
 from planner.aim.fitted import FittedAim
 from planner.mcts.settings import Modules
 from world.camera import Floats
+from world.constants import Physics
 from world.flight import Shot
 from world.scene import Scene
 from world.tuning import constants_of
 
 _TRAILS = 24
-_STALE, _FEW_UPDATES = 1.5, 8
-"""Rollouts are out of date once the updates of the physics have grown by this factor, and so many more."""
 
 
 class Notes:
-    def __init__(
-        self, opening: Scene, modules: Modules | None, physics_filter: PhysicsFilter, chance: Random
-    ) -> None:
+    def __init__(self, opening: Scene, modules: Modules | None, physics: Physics, chance: Random) -> None:
         """Without `modules` there is no tree search, and only the value model looks past a shot."""
         self.opening, self.modules = opening, modules
         self.improvement = ExpectedImprovement()
-        self.flight = self._first_flight = physics_filter.physics.flight
+        self.flight = physics.flight
         self.opening_study: Study | None = None
-        self._physics_filter, self._chance = physics_filter, chance
+        self._physics, self._chance = physics, chance
         self._trails: deque[tuple[float, Floats]] = deque(maxlen=_TRAILS)
         self._attempts: Sequence[Attempt] = ()
-        self._updates_at_study = physics_filter.count
 
     def correct_aim(self, outcome: Outcome) -> None:
         if outcome.trail and outcome.after:
             camera = outcome.after.camera  # it may shift by a pixel from one picture to the next
             self._trails.append((outcome.shot.angle, camera.to_metres(outcome.trail)))
             trails = ((angle, camera.to_pixels(dots).tolist()) for angle, dots in self._trails)
-            self.flight = FittedAim(outcome.after, self._first_flight).fitted_to(trails).flight
+            self.flight = FittedAim(outcome.after, self._physics.flight).fitted_to(trails).flight
 
     def catch_up(self, attempts: Sequence[Attempt], best: int) -> None:
-        """With the attempts that have ended, and the updates of the physics, since the last call."""
-        study, physics_filter = self.opening_study, self._physics_filter
+        """With the attempts that have ended since the last call."""
         if (len(attempts), best) != (len(self._attempts), self.improvement.best):
             self._attempts, self.improvement = attempts, history.improvement_after(attempts, best)
-            if study:
-                self._inform(study, self._question(self.opening, 0))
-        if study:
-            study.question = replace(study.question, beliefs=physics_filter.beliefs)
-            if physics_filter.count > _STALE * self._updates_at_study + _FEW_UPDATES:
-                self._updates_at_study = physics_filter.count
-                study.forget_most()
+            if self.opening_study:
+                self._inform(self.opening_study, self._question(self.opening, 0))
 
     def study(self, scene: Scene, points: int, hints: Sequence[Shot]) -> Study:
         question, worked = self._question(scene, points), history.what_worked(scene, self._attempts)
@@ -67,12 +56,5 @@ class Notes:
         study.renew(question, history.precedents(question, self._attempts))
 
     def _question(self, scene: Scene, points: int) -> Question:
-        constants = constants_of(replace(self._physics_filter.physics, flight=self.flight))
-        return Question(
-            scene,
-            points,
-            self.improvement,
-            tuple(constants.items()),
-            self._physics_filter.beliefs,
-            self.modules,
-        )
+        constants = constants_of(replace(self._physics, flight=self.flight))
+        return Question(scene, points, self.improvement, tuple(constants.items()), self.modules)

@@ -47,11 +47,6 @@ class Study:
         self.question = question
         self.bandit.revalue(question.improvement, precedents)
 
-    def forget_most(self) -> None:
-        """For when its rollouts were made with constants that are now known to be wrong."""
-        self.rollouts, self._planning_rollouts = self.rollouts // 2, self._planning_rollouts // 2
-        self.bandit.forget_most()
-
     def follow_ups(self, arm: Arm) -> list[Shot]:
         """For the next bird, best first: those that were found after this shot, and then after others."""
         others = (it for other in self.bandit.leaders(_FINALISTS) for it in other.lookaheads)

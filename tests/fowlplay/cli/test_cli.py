@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena.art import draw_play, draw_won
-from arena.level_files import DEFAULT_SET, save_level
+from arena.level_files import DEFAULT_SET, add_level
 from learner.ber.predictor import ROLLOUTS
 from learner.store.experience import Experience
 from protocol import messages as m
@@ -38,7 +38,7 @@ def run_json(run):
 
 @pytest.fixture
 def level(tmp_path, lone_pig):
-    save_level(lone_pig, tmp_path / "level.json")
+    add_level(lone_pig, tmp_path / "level.json")
     return tmp_path / "level.json"
 
 

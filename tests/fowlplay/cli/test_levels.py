@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from arena.level_files import Difficulty, load_levels, save_level
+from arena.level_files import Difficulty, add_level, load_levels
 from fowlplay.cli import app
 from lab.levels.generating import generate_level
 from lab.levels.proving import wins
@@ -91,7 +91,7 @@ def test_export_names_files_as_the_game_does_and_replaces_none(run):
 
 
 def test_a_name_cannot_command_the_terminal(tmp_path, lone_pig):
-    save_level(lone_pig.model_copy(update={"name": "\x1b[2J", "left_out": ("\x07",)}), tmp_path / "a.json")
+    add_level(lone_pig.model_copy(update={"name": "\x1b[2J", "left_out": ("\x07",)}), tmp_path / "a.json")
     text = CliRunner().invoke(app, ["levels", "show", str(tmp_path)]).stdout
     assert r"\x1b[2J: birds" in text
     assert text.strip().isprintable()

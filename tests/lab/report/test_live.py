@@ -12,7 +12,7 @@ from urllib.parse import quote
 import pytest
 import trustme
 
-from arena.level_files import save_level
+from arena.level_files import add_level
 from benchmarks.browser import eventually
 from client import events
 from client.events import telemetry
@@ -64,7 +64,7 @@ def test_a_round_is_published_over_tls_as_it_is_recorded(run, broker, lone_pig, 
     monkeypatch.setenv("FOWLPLAY_MQTT_PASSWORD", broker.password)
     assert "certificate verify failed" in run("watch", "--mqtt", url, "--port", 0)[0]
 
-    save_level(lone_pig, tmp_path / "level.json")
+    add_level(lone_pig, tmp_path / "level.json")
     round_ = (
         "--agent",
         "naive",

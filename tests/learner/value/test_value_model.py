@@ -1,27 +1,19 @@
 import itertools
-import math
-from random import Random
 
-import numpy as np
 import pytest
 
 from client.agent import Attempt, Decision, Outcome
-from client.agents.search.jobs import Question
-from client.agents.search.physics_filter import PhysicsFilter
 from lab.levels.site import Site
 from lab.train.value import fit_value_model
 from learner.bandits.modules import CHOICES, context_of, module_bandits, shipped_matches
-from learner.beliefs import Beliefs
 from learner.value.improvement import Continuation, ExpectedImprovement, learnt_improvement
 from learner.value.model import ValueEstimate, shipped_value_model
 from planner.mcts.settings import Modules
-from planner.shots.positions import Position, ShotModel
+from planner.shots.positions import Position
 from planner.shots.shelter import shelter_of
 from world.flight import Shot
-from world.forecast import WorldModel
-from world.noise import Noise, guessed_physics
 from world.scene import Bird, Material
-from world.tuning import constants_of, shipped_physics, with_constants
+from world.tuning import shipped_physics
 
 
 def pig_under(cover=None, birds=2):
@@ -80,36 +72,6 @@ def test_the_fit_learns_which_positions_need_more_birds():
     bare, hidden = (value_model.estimate(Position(pig_under(it))) for it in (None, "hill"))
     assert bare.odds[0] < 0 < hidden.odds[0]
     assert bare.wreckage[0] == pytest.approx(700, abs=5)
-
-
-def knowing(physics):
-    return ShotModel(WorldModel(physics, noise=Noise(constants=0)))
-
-
-def test_real_shots_teach_that_wood_is_tougher(site):
-    for x in np.arange(30, 36, 1.2):
-        site.put("1x4", x, site.put("1x4", x, 0, Material.WOOD, upright=True), Material.WOOD, upright=True)
-    site.put("king pig", 55, 0)
-    scene, physics, chance = site.scene([Bird.YELLOW]), shipped_physics(), Random(1)
-    wood = physics.substances[Material.WOOD].toughness
-    game = knowing(with_constants(physics, {"substances.wood.toughness": 2 * wood}))
-    shot, physics_filter = Shot(math.radians(10), 0.9), PhysicsFilter(physics, 32, chance)
-    question = Question(
-        scene, 0, ExpectedImprovement(), tuple(constants_of(physics).items()), Beliefs(), None
-    )
-
-    def points(model):
-        return np.mean([model.step(Position(scene), shot, chance).points for _ in range(20)])
-
-    for _ in range(10):
-        end = game.step(Position(scene), shot, chance)
-        physics_filter.note(question, Outcome(1, scene, Decision(shot), end.points, end.scene))
-        for job in physics_filter.jobs():
-            job.take(job.work())
-    (learnt,) = guessed_physics(physics, [physics_filter.beliefs.means])
-    truth = points(game)
-    assert abs(points(knowing(learnt)) - truth) < abs(points(knowing(physics)) - truth) / 2
-    assert learnt.breeds[Bird.BLUE] == physics.breeds[Bird.BLUE]
 
 
 def test_the_shipped_matches_cover_every_module_and_choose_valid_ones():
