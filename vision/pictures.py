@@ -25,7 +25,7 @@ _FLAT_CHANGES, _DITHERED_CHANGES = 0.045, 0.4
 _FLAT_COLOURS, _FEWEST_HUES = 64, 100
 _CROPPING = 0.004
 """By how much a capture that was cut out by hand may miss the screen's shape."""
-_LEAST_QUALITY, _LEAST_DENSE_QUALITY = 70, 40
+_LEAST_QUALITY, _LEAST_DENSE_QUALITY = 75, 40
 _LOSSLESS_WEBP = b"VP8L"
 _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"

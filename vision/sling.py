@@ -38,7 +38,9 @@ def find_sling(picture: Picture, classes: ClassMap, ground_y: float) -> PixelBox
         return traced
     # A lossy file or floating points break the fork into pieces, but the soil tells what size to look for.
     zoom = has_turf(picture, ground_y) and zoom_from_ground(picture, ground_y)
-    return _matched(wood[: int(ground_y) + 8 - _SEARCHED[0].start], zoom) if zoom else traced
+    matched = _matched(wood[: int(ground_y) + 8 - _SEARCHED[0].start], zoom) if zoom else traced
+    # Where the two agree the trace is whole, and it is the more exact.
+    return traced if traced and matched and np.abs(np.subtract(traced, matched)).max() <= 3 else matched
 
 
 def _matched(wood: Mask, zoom: float) -> PixelBox | None:
