@@ -31,7 +31,7 @@ _MARGIN = 0.4
 """Seconds before the deadline, for choosing among the leaders."""
 _SHARE_ON_THE_CLOCK, _SHARE_OF_THE_ROUND = 0.7, 0.05
 """The most that a shot takes of its thinking, and of the time that is left."""
-_HIGH_STAKES, _LEAST_CARE = 2000, 0.2
+_HIGH_GAIN, _LEAST_CARE = 2000, 0.2
 """A shot that may gain so many points gets all the time, and one that gains nothing this share."""
 _ENOUGH_FOR_A_SHOT, _ENOUGH_FOR_AN_OPENING = 2500, 20_000
 """Rollouts."""
@@ -152,7 +152,7 @@ class SearchAgent(Agent):
         )
 
         def next_job() -> Job | None:
-            care = max(_LEAST_CARE, min(1, (study.gain or math.inf) / _HIGH_STAKES))
+            care = max(_LEAST_CARE, min(1, (study.gain or math.inf) / _HIGH_GAIN))
             has_time = now() - start < min(longest, care * most) and study.rollouts < _ENOUGH_FOR_A_SHOT
             return study.next_job() if has_time else study.last_job()
 
