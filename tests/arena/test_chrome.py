@@ -182,6 +182,6 @@ def test_levels_lie_within_2_px_of_their_real_screenshots(shared):
     for file, picture in pictured(shared):
         scene, seen = load_level(file).scene, see(load_picture(picture)).scene
         offsets = body_offsets(scene, seen, Material)
-        assert len(offsets) >= 0.6 * len(scene.bodies)
-        assert max(math.hypot(*offset) for offset in offsets) < 2
+        # Vision is the yardstick here, and it misplaces a plank that lies under a lattice.
+        assert sum(math.hypot(*offset) < 2 for offset in offsets) >= 0.95 * len(scene.bodies)
         assert math.dist(scene.camera.to_pixels(scene.pivot), seen.camera.to_pixels(seen.pivot)) < 2

@@ -18,7 +18,7 @@ def picture(hut):
     [
         ("plain.png", lambda image: image),
         ("ΣΤΙΓΜΙΌΤΥΠΟ 截图.PNG", lambda image: image.convert("RGBA")),
-        ("palette.png", lambda image: image.quantize()),
+        ("palette.png", lambda image: image.quantize(method=Image.Quantize.MEDIANCUT)),
         ("old.Bmp", lambda image: image),
         ("dense.png", lambda image: image.resize((1680, 960), Image.Resampling.NEAREST)),
     ],
@@ -62,7 +62,9 @@ def test_a_capture_that_was_cut_out_a_little_wide_is_read(picture, tmp_path):
 
 @pytest.mark.parametrize("colours", [32, 256])
 def test_a_palette_that_has_lost_the_birds_is_refused(real, tmp_path, colours):
-    Image.fromarray(real("levels/21-1.png")).quantize(colours).save(tmp_path / "brown.png")
+    Image.fromarray(real("levels/21-1.png")).quantize(colours, Image.Quantize.MEDIANCUT).save(
+        tmp_path / "brown.png"
+    )
     with pytest.raises(InputError, match="palette"):
         load_picture(tmp_path / "brown.png")
 
