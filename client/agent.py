@@ -55,6 +55,8 @@ class Outcome:
     trail: tuple[Point, ...] = ()
     """The dots that the bird left, in pixels."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    is_real: bool = False
+    """Whether it was seen in the real game. A shot in the arena or in a simulation is practice."""
 
     @property
     def shot(self) -> Shot:

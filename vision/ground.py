@@ -10,7 +10,8 @@ _ZOOMS = (6.5, 32.0)
 _SOIL_ROWS = (8, 36)
 _BUTTONS_WIDTH = 45
 _LEAST_LIKENESS = 0.4
-_LEAST_RAGGEDNESS = 8
+_LEAST_RAGGEDNESS = 6
+"""The game's fringe has 13 or more, and the arena's soil at most 1, even as a JPEG."""
 _FINE = 8
 """Samples of the autocorrelation to a pixel."""
 
@@ -25,7 +26,11 @@ def find_ground(picture: Picture, classes: ClassMap) -> float | None:
 def has_turf(picture: Picture, ground_y: float) -> bool:
     """Whether a ragged fringe of grass hangs into the soil, as in the real game and not in the arena."""
     fringe = picture[int(ground_y) + 2 : int(ground_y) + 5, _BUTTONS_WIDTH:, 1]
-    return bool(fringe.size and fringe.std(axis=1).max() > _LEAST_RAGGEDNESS)
+    if not fringe.size:
+        return False
+    # By medians, so that a few bodies which dip into the soil do not pass for grass.
+    deviations = np.abs(fringe - np.median(fringe, axis=1, keepdims=True))
+    return bool(np.median(deviations, axis=1).max() > _LEAST_RAGGEDNESS)
 
 
 def zoom_from_ground(picture: Picture, ground_y: float) -> float | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.birds import SeenBird, bird_on_sling, waiting_birds
+from vision.ground import has_turf
 from vision.page import read_page
 from vision.pigs import find_pigs
 from vision.sling import rough_scale
@@ -28,6 +29,8 @@ class Sight:
     """Why a playing page gave no scene."""
     birds: tuple[SeenBird, ...] = ()
     """Where the scene's birds are, in pixels."""
+    is_real: bool = False
+    """Whether the scene was read from the real game's art, and not from the arena's."""
 
 
 def see(picture: Picture) -> Sight:
@@ -55,4 +58,5 @@ def see(picture: Picture) -> Sight:
         structure.hills,
         loaded=loaded is not None,
     )
-    return Sight(page, score, make_stand(scene), find_trail(picture, classes, sling, ground_y), birds=birds)
+    trail = find_trail(picture, classes, sling, ground_y)
+    return Sight(page, score, make_stand(scene), trail, birds=birds, is_real=has_turf(picture, ground_y))

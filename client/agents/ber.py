@@ -55,7 +55,7 @@ class BerAgent(Agent):
             )
             self.ensemble.learn(observation)
             if self._experience:
-                self._experience.remember(observation)
+                self._experience.remember(observation, is_practice=not outcome.is_real)
 
 
 def _tried_from_here(turn: Turn) -> Iterator[Shot]:

@@ -208,7 +208,9 @@ class Shooter:
         """Also tells whether a bird left the sling."""
         safe = self._safe_shots or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
         self._emit(events.Shot(drag, safe))
-        outcome = self._in_the_air = Outcome(turn.level, turn.scene, decision, None)
+        outcome = self._in_the_air = Outcome(
+            turn.level, turn.scene, decision, None, is_real=before.sight.is_real
+        )
         with self.pondering(turn.standings):
             await self._link.ask(m.Shoot(drag, safe))
             if not safe:

@@ -31,7 +31,7 @@ class SeenShot:
 def see_file(path: Path) -> Sight:
     """A level file stands for the game's screen before the level's first shot."""
     if path.suffix.lower() == ".json":
-        return Sight(Page.PLAYING, 0, load_level(path).scene)
+        return Sight(Page.PLAYING, 0, load_level(path).scene, is_real=True)
     return see(load_picture(path))
 
 

@@ -19,6 +19,9 @@ from world.constants import Physics
 from world.scene import Bird
 from world.tuning import load_physics, save_physics, shipped_physics
 
+PRACTICE = "practice"
+"""A data folder within the data folder, for all that comes from the arena. No agent starts from it."""
+
 
 class Experience:
     def __init__(self, folder: Path | None = None) -> None:
@@ -28,6 +31,7 @@ class Experience:
         self._weights_path = self.folder / "weights.npz"
         self._physics_path = self.folder / "physics.json"
         self._database = Database(self.folder / "experience.sqlite")
+        self._practice_database = Database(self.folder / PRACTICE / "experience.sqlite")
 
     def ensemble(self) -> Ensemble:
         """The team's weights, or else the shipped ones, brought up to date with every stored shot."""
@@ -50,8 +54,8 @@ class Experience:
         save_physics(physics, self._physics_path)
         save_weights(ensemble, self._weights_path)
 
-    def remember(self, observation: Observation) -> None:
-        self._database.add(
+    def remember(self, observation: Observation, is_practice: bool = False) -> None:
+        (self._practice_database if is_practice else self._database).add(
             "shots",
             observation.shot_id,
             observation.bird,

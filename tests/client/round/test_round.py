@@ -253,7 +253,8 @@ async def test_ber_learns_from_each_shot_and_keeps_it_where_asked(lone_pig, tmp_
     experience = Experience(tmp_path)
     known = experience.ensemble().shots
     _, heard = await short_round(BerAgent(experience=experience), [lone_pig])
-    assert experience.ensemble().shots - known == len(heard.of(events.Scored)) > 0
+    assert Experience(tmp_path / "practice").ensemble().shots - known == len(heard.of(events.Scored)) > 0
+    assert experience.ensemble().shots == known
 
     blank = BerAgent(Ensemble())
     await short_round(blank, [lone_pig])

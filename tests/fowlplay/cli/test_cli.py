@@ -178,7 +178,7 @@ def test_play_against_serve(run_json, level):
         finally:
             server.kill()
     assert result["total"] > 25000
-    assert (Experience().folder / "experience.sqlite").exists()
+    assert list(Experience().folder.rglob("*.sqlite")) == [Experience().folder / "practice/experience.sqlite"]
 
 
 def test_the_example_agent_wins_and_what_agents_print_stays_out_of_the_json(run_json, level, tmp_path):
