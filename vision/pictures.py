@@ -8,15 +8,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngInfo
 
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
-from world.files import files_in, replace_file
+from world.files import DRAWN, check_replaceable, files_in, replace_file
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
 MAX_DENSITY = 4
 """The largest capture is this many times the screen each way."""
 MAX_FILE_BYTES = 32 * 2**20
+MARKS = {"comment": DRAWN, "xmp": b'<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="%b"/>' % DRAWN}
+"""The options with which Pillow marks a JPEG, GIF or WebP file as our drawing."""
 
 _FORMATS = ("PNG", "JPEG", "BMP", "WEBP")
 _GREY_MODES = ("1", "L", "LA", "I", "I;16")
@@ -102,13 +105,21 @@ def _check_size(path: Path, width: int, height: int) -> None:
         raise InputError(f"{path}: {width}x{height} pixels; a screenshot is {_SIZES}")
 
 
-def save_picture(path: Path, picture: Picture) -> None:
+def save_picture(path: Path, picture: Picture, **metadata: object) -> None:
     """Writes a picture of any size in the format that the suffix names."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name must end as a {_KINDS} file does")
     encoded, kind = io.BytesIO(), Image.registered_extensions()[path.suffix.lower()]
-    Image.fromarray(picture).save(encoded, kind, compress_level=1, quality=95, lossless=True)
+    Image.fromarray(picture).save(encoded, kind, compress_level=1, quality=95, lossless=True, **metadata)
     replace_file(path, encoded.getvalue())
+
+
+def save_drawing(path: Path, picture: Picture) -> None:
+    """Replaces only an earlier drawing, and never a screenshot or another file of the user's."""
+    check_replaceable(path)
+    text = PngInfo()
+    text.add_text("Comment", DRAWN.decode())
+    save_picture(path, picture, pnginfo=text, **MARKS)
 
 
 def find_pictures(paths: Iterable[Path]) -> list[Path]:

@@ -1,8 +1,21 @@
-"""Listing and writing files."""
+"""Finding, listing and writing files."""
 
+import mmap
 import os
 import re
 from pathlib import Path
+
+import platformdirs
+
+from world.errors import InputError
+
+DATA_VARIABLE = "FOWLPLAY_DATA"
+DRAWN = b"Drawn by fowlplay"
+"""In the metadata of a picture that we can draw again."""
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get(DATA_VARIABLE) or platformdirs.user_data_dir("fowlplay"))
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
@@ -17,6 +30,15 @@ def files_in(folder: Path, *suffixes: str) -> list[Path]:
 def _order(path: Path) -> tuple[list[str | int], str]:
     parts = re.split(r"(\d+)", path.stem.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
+
+
+def check_replaceable(path: Path, mark: bytes = DRAWN) -> None:
+    """Refuses a file of the user's own. What we wrote there earlier has our `mark` in it."""
+    if not (path.is_file() and path.stat().st_size):
+        return
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if content.find(mark) < 0:
+            raise InputError(f"{path}: exists and may be your own; remove it, or give --out another name")
 
 
 def replace_file(path: Path, content: bytes) -> None:

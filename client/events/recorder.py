@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import re
 from pathlib import Path
 from typing import IO, Self
 
@@ -41,8 +42,12 @@ class Recorder:
             self._stop(str(error))
 
     def _create(self) -> None:
+        # The pictures of a round keep their names when its .jsonl file is renamed.
+        taken = {re.split("[-.]", path.name.lower())[0] for path in self._folder.iterdir()}
         for number in itertools.count(1):
             self._name = f"round{number}"
+            if self._name in taken:
+                continue
             with contextlib.suppress(FileExistsError):
                 self._file = (self._folder / f"{self._name}{SUFFIX}").open("xb", buffering=0)
                 break

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from fowlplay.cli import terminal
 from vision import sight as vision
-from vision.pictures import save_picture
+from vision.pictures import save_drawing
 from world.camera import Picture
 from world.errors import InputError
+from world.files import check_replaceable
 
 Report = tuple[dict[str, object], str, Callable[[], Picture]]
 """Facts for scripts, a line for people, and a way to draw the overlay."""
@@ -33,7 +34,7 @@ def report_each(
             if saved:
                 saved.result()
             if out:
-                saved = saver.submit(save_picture, overlays[path], draw())
+                saved = saver.submit(save_drawing, overlays[path], draw())
     if saved:
         saved.result()
     terminal.fail_if_any(errors)
@@ -52,6 +53,7 @@ def _overlay_paths(pictures: Sequence[Path], out: Path) -> dict[Path, Path]:
             name += "+"
         taken.add(name.casefold())
         paths[picture] = out / f"{name}.png"
+        check_replaceable(paths[picture])
     return paths
 
 

@@ -18,7 +18,7 @@ from lab.compare import formats
 from lab.compare.bouts import Bout, BoutResult, Entrant
 from lab.compare.chart import draw_chart
 from lab.compare.dispatcher import Dispatcher
-from lab.compare.results import RESULTS, ResultStore, folder_for
+from lab.compare.results import CHART, RESULTS, ResultStore, folder_for
 from lab.compare.standings import Table
 from learner.store.experience import Experience
 from world.errors import InputError
@@ -52,7 +52,7 @@ def run_tournament(
     results["cores_each"] = plan.cores_each
     if as_bracket:
         results["stages"] = {table.title: table.as_json() for table in tables[1:]}
-    replace_file(folder / "chart.png", draw_chart(tables[0]))
+    replace_file(folder / CHART, draw_chart(tables[0]))
     replace_file(folder / RESULTS, json.dumps(results).encode())
     if not as_json:
         for table in tables:

@@ -11,7 +11,7 @@ from lab.compare.bouts import Bout, BoutResult
 from world.errors import InputError
 from world.files import replace_file
 
-RESULTS = "results.json"
+RESULTS, CHART = "results.json", "chart.png"
 
 
 def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
@@ -24,6 +24,8 @@ def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
 class ResultStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "bouts"
+        if not self._folder.exists() and (own := [it for it in (RESULTS, CHART) if (folder / it).exists()]):
+            raise InputError(f"{folder / own[0]}: is not of a tournament; give --out another folder")
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def log_of(self, bout: Bout) -> Path:

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lab.report.recorded import RecordedRound
 from lab.report.timeline import Part, Step, TimelineAttempt
+from vision.pictures import MARKS
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.errors import InputError
 
@@ -29,7 +30,9 @@ def animation(round_: RecordedRound, number: int | None, suffix: str) -> tuple[T
     frames = [frame for step in attempt.steps for frame in _frames(round_, attempt, step)]
     first, *rest = (image for image, _ in frames)
     encoded, durations = io.BytesIO(), [ms for _, ms in frames]
-    first.save(encoded, FORMATS[suffix], save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(
+        encoded, FORMATS[suffix], save_all=True, append_images=rest, duration=durations, loop=0, **MARKS
+    )
     return attempt, encoded.getvalue()
 
 

@@ -11,6 +11,8 @@ from lab.report.recorded import RecordedRound
 from lab.report.timeline import Part, page_json
 
 _SCRIPTS = ("drawing.js", "shot.js", "round.js")
+PAGE_MARK = b'<script type="application/json" id="story">'
+"""Every report holds this."""
 
 
 def report_page(round_: RecordedRound) -> str:

@@ -74,16 +74,16 @@ def show(
     from arena.level_files import find_levels, load_level
     from fowlplay.cli import terminal
     from lab.levels.showing import describe_level, draw_sheet, summary
-    from vision.pictures import save_picture
+    from vision.pictures import save_drawing
 
     levels = [load_level(file) for source in sources or [DEFAULT_LEVELS] for file in find_levels(source)]
     if out and out.suffix and not out.is_dir():
         out.parent.mkdir(parents=True, exist_ok=True)
-        save_picture(out, draw_sheet(levels))
+        save_drawing(out, draw_sheet(levels))
     elif out:
         out.mkdir(parents=True, exist_ok=True)
         for number, level in enumerate(levels, 1):  # named so as to replace no screenshot
-            save_picture(out / f"level-{number}.drawn.png", draw_sheet([level]))
+            save_drawing(out / f"level-{number}.drawn.png", draw_sheet([level]))
     for number, level in enumerate(levels, 1):
         terminal.show({"level": number} | describe_level(level), f"{number:2} {summary(level)}", as_json)
 

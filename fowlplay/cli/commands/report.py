@@ -23,9 +23,9 @@ def report(
     """Turn a recorded round into one page, or an attempt into an animation."""
     from fowlplay.cli import terminal
     from lab.report.animation import FORMATS, animation
-    from lab.report.page import report_page
+    from lab.report.page import PAGE_MARK, report_page
     from lab.report.recorded import RecordedRound
-    from world.files import replace_file
+    from world.files import DRAWN, check_replaceable, replace_file
 
     round_ = RecordedRound(recording)
     name = round_.path.stem + (f"-attempt{attempt}.gif" if attempt else ".html")
@@ -35,6 +35,7 @@ def report(
         raise InputError(f"{out}: is part of the recording; give --out another name")
     if suffix not in (*_PAGES, *FORMATS) or out.is_dir():
         raise InputError(f"{out}: --out must name an .html file, or a .gif or .webp for an animation")
+    check_replaceable(out, DRAWN if suffix in FORMATS else PAGE_MARK)
     if suffix in FORMATS:
         shown, content = animation(round_, attempt, suffix)
         summary = f"attempt {shown.number}, at level {shown.level}"
