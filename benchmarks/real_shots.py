@@ -17,8 +17,9 @@ import numpy as np
 from lab.shots import predict
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_shots
-from lab.train.ber import observation_of, teach_correction, train_locally
+from lab.train.ber import train_locally
 from lab.train.physics import fit_physics
+from lab.train.recorded import observation_of, refit_correction
 from lab.workers import Mapper
 from learner.ber.correction import Correction
 from learner.ber.ensemble import Ensemble
@@ -34,9 +35,8 @@ def simulation_answers(known, unknown, mapper, kept, options):
     if not kept.exists():
         start = load_physics(options.start / kept.name) if options.start else Physics()
         save_physics(fit_physics(start, known, mapper, options.generations, seed=1), kept)
-    physics, correction = load_physics(kept), Correction()
-    teach_correction(correction, physics, known, mapper)
-    correction.fit_precisions()
+    physics = load_physics(kept)
+    correction = refit_correction(Correction(), physics, known, mapper)
     simulated = predict.simulate(unknown, physics, mapper, options.rollouts, options.seed)
     return [
         predict.predict_by_simulation(*both, physics, correction)

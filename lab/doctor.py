@@ -1,6 +1,7 @@
 """Checks that this machine is fit for a round. It opens no connection."""
 
 import importlib
+import os
 import platform
 import shutil
 import statistics
@@ -32,7 +33,10 @@ def examine(agent: str, record: Path | None, record_megabytes: float) -> Iterato
         "install": _install,
         "cores": _cores,
         "memory": _memory,
+        "data folder": _data_folder,
         "stored data": _stored_data,
+        "weights": _weights,
+        "constants": _constants,
     }
     if record:
         checks["recording"] = lambda: _room_in(record, record_megabytes / 1000)
@@ -61,6 +65,42 @@ def _cores() -> tuple[bool, str]:
 def _memory() -> tuple[bool, str]:
     free = psutil.virtual_memory().available / 1e9
     return free >= _LEAST_GIGABYTES, f"{free:.1f} GB free; {_LEAST_GIGABYTES:g} is wanted"
+
+
+def _data_folder() -> tuple[bool, str]:
+    from world.files import DATA_VARIABLE, data_folder
+
+    folder = data_folder().absolute()
+    if folder.exists():
+        return folder.is_dir(), str(folder) if folder.is_dir() else f"{folder} is not a folder"
+    if os.environ.get(DATA_VARIABLE):
+        return False, f"{folder} does not exist; correct {DATA_VARIABLE}, or create the folder"
+    return True, f"{folder} does not exist yet, so nothing that you trained is in use"
+
+
+def _weights() -> tuple[bool, str]:
+    from learner.ber.weights import SHIPPED, load_weights
+    from learner.store.experience import Experience
+
+    experience = Experience()
+    is_trained = experience.weights_path.exists()
+    held = load_weights(experience.weights_path if is_trained else SHIPPED).shots
+    source = f"trained, from {experience.weights_path}" if is_trained else "shipped"
+    return True, f"{source}: {held:,} shots, and {experience.ensemble().shots - held:,} more from play"
+
+
+def _constants() -> tuple[bool, str]:
+    from learner.store.experience import Experience
+    from world.tuning import differing_constants, shipped_physics
+
+    experience = Experience()
+    if not experience.physics_path.exists():
+        return True, "shipped physics"
+    count = differing_constants(experience.physics(), shipped_physics())
+    return (
+        True,
+        f"trained physics, from {experience.physics_path}: {count} constants differ from the shipped ones",
+    )
 
 
 def _stored_data() -> tuple[bool, str]:

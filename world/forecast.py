@@ -12,7 +12,7 @@ from world.layout import Layout
 from world.noise import USUAL, Noise, guessed_physics
 from world.physics import Simulation
 from world.scene import Bird
-from world.tuning import shipped_physics
+from world.tuning import physics_in_use
 
 _AFTERMATH = 5.0
 """Seconds simulated from the first contact. Little is scored later."""
@@ -33,7 +33,7 @@ class Forecast:
 class WorldModel:
     def __init__(self, physics: Physics | None = None, guesses: int = 24, noise: Noise = USUAL) -> None:
         """Each rollout takes one of so many `guesses` at the constants."""
-        self.physics, self.noise = physics or shipped_physics(), noise
+        self.physics, self.noise = physics or physics_in_use(), noise
         self._guesses = list(
             guessed_physics(self.physics, guesses if noise.constants else 1, noise.constants)
         )

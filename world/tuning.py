@@ -10,10 +10,11 @@ from typing import Any
 
 from world.constants import Physics
 from world.errors import InputError
-from world.files import replace_file
+from world.files import data_folder, replace_file
 
 VERSION = 1
-SHIPPED = Path(__file__).with_name("physics.json")
+FILE_NAME = "physics.json"
+SHIPPED = Path(__file__).with_name(FILE_NAME)
 
 
 def constants_of(part: Any, prefix: str = "") -> dict[str, float]:
@@ -45,6 +46,16 @@ def _changed(part: Any, changes: Any) -> Any:
 @functools.cache
 def shipped_physics() -> Physics:
     return load_physics(SHIPPED)
+
+
+def physics_in_use(folder: Path | None = None) -> Physics:
+    """The trained physics of a data folder, or else the shipped ones."""
+    path = (folder or data_folder()) / FILE_NAME
+    return load_physics(path) if path.exists() else shipped_physics()
+
+
+def differing_constants(first: Physics, second: Physics) -> int:
+    return len(constants_of(first).items() - constants_of(second).items())
 
 
 def save_physics(physics: Physics, path: Path) -> None:

@@ -19,6 +19,7 @@ from world.forecast import WorldModel
 from world.geometry import outline, polygons
 from world.noise import EXACT
 from world.scene import Bird, Body, Scene
+from world.tuning import shipped_physics
 
 _AT_ONCE = 0.05
 """Seconds from the first contact within which a hit counts as direct."""
@@ -82,7 +83,7 @@ def progress_to_key(position: Position) -> float:
 
 
 def _in_the_way(position: Position) -> list[Body]:
-    scene, aim = position.scene, FittedAim(position.scene)
+    scene, aim = position.scene, FittedAim(position.scene, shipped_physics().flight)
     key, *others = scene.bodies
     x = np.linspace(0, key.x, 30)
     for angle in aim.pulls_to(scene.camera.to_pixels((key.x, key.y)))[:1]:

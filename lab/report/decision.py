@@ -9,7 +9,7 @@ from client.events import schema
 from world.camera import SCREEN_WIDTH, Camera, Floats
 from world.flight import Shot, path_of
 from world.scene import Bird
-from world.tuning import shipped_physics
+from world.tuning import physics_in_use
 
 MOST_OPTIONS = 60
 """Beyond these, only the one that was fired is shown."""
@@ -63,7 +63,7 @@ class _Obstacles:
     def __init__(self, scene: schema.SceneRecord) -> None:
         self._camera, self._bird = Camera(*scene.camera), scene.bird or Bird.RED
         x, y = self._camera.to_metres(scene.pivot).tolist()
-        self._pivot = x, y
+        self._pivot, self._flight = (x, y), physics_in_use().flight
         outlines = [body.outline for body in scene.bodies] + scene.hills
         self._names = [body.material for body in scene.bodies] + ["hill"] * len(scene.hills)
         self._edges = shapely.STRtree([shapely.LineString([*it, it[0]]) for it in outlines])
@@ -71,7 +71,7 @@ class _Obstacles:
     def flight(self, aim: schema.AimRecord) -> dict[str, Any]:
         """`flight` goes up to the first thing in the way, and `beyond` goes on through it."""
         shot = Shot(aim.angle, aim.tap, max(aim.power, _WEAKEST_PULL))
-        path = self._camera.to_pixels(path_of(self._pivot, self._bird, shot, shipped_physics().flight))
+        path = self._camera.to_pixels(path_of(self._pivot, self._bird, shot, self._flight))
         path = path.clip((-10, _ABOVE_THE_SCREEN), (SCREEN_WIDTH + 10, SCREEN_WIDTH))
         path = shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), _STRIDE))
         steps, things = self._edges.query(shapely.points(path), "dwithin", _BIRD_RADIUS)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from client.round.drag import drag_for
+from lab.shots.ids import content_id, id_of
 from lab.shots.recorded import RecordedShot
 from lab.shots.seen import see_file
 from vision.pictures import find_pictures
@@ -27,10 +28,11 @@ def infer_shots(folder: Path, flight: Flight) -> Iterator[RecordedShot]:
         if before.scene and (shot := _shot_between(before.scene, after, flight)):
             scores = before.score, after.score
             if scores[0] is not None and scores[1] is not None and scores[1] >= scores[0]:
-                shot_id = f"{path.name} {math.degrees(shot.angle):.0f} {scores}"
-                yield RecordedShot(
-                    path, drag_for(shot, before.scene), scores[1] - scores[0], shot_id, after=next_path
-                )
+                shot_id, degrees = id_of(content_id(path) + content_id(next_path)), math.degrees(shot.angle)
+                # The angle depends on the flight, so it may once have been rounded the other way.
+                former_ids = tuple(f"{path.name} {degrees + it:.0f} {scores}" for it in (-0.5, 0, 0.5))
+                drag, points = drag_for(shot, before.scene), scores[1] - scores[0]
+                yield RecordedShot(path, drag, points, shot_id, after=next_path, former_ids=former_ids)
 
 
 def _shot_between(scene: Scene, after: Sight, flight: Flight) -> Shot | None:

@@ -1,7 +1,7 @@
 """Shots that were really played, from a CSV table or a recording."""
 
 import csv
-import hashlib
+import functools
 import json
 from collections import Counter
 from collections.abc import Container, Iterator
@@ -11,6 +11,7 @@ from pathlib import Path
 import pydantic
 
 from client.events import recorder, schema
+from lab.shots.ids import content_id, id_of, spellings
 from planner.ber.targets import Features
 from planner.ber.tree import Kind
 from protocol.messages import Drag
@@ -28,6 +29,8 @@ class RecordedShot:
     aimed_at: tuple[Kind, Features] | None = None
     """Where a recording says so."""
     after: Path | None = None
+    former_ids: tuple[str, ...] = ()
+    """By which weights from before 0.2 may know it. Those ids went by the picture's name."""
 
 
 class _Row(schema.DragRecord):
@@ -70,18 +73,27 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
         if names.count(name) > 1 or (field.is_required() and name not in names):
             raise InputError(f"{path}: the first line must name the column {name!r}, once")
     repeats: Counter[str] = Counter()
+
+    def next_id(fields: dict[str, object]) -> str:
+        # Stored weights know their shots by the hash of this very text.
+        key = json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
+        repeats[key] += 1  # the same shot played twice is two shots
+        return id_of(f"{key}{repeats[key]}")
+
+    @functools.cache
+    def names_of(cell: str) -> tuple[str, list[str]]:
+        return content_id(_beside(path, cell)), spellings(cell, _beside(path, cell))
+
     for number, row in enumerate(rows, 1):
         cells = {name: cell.strip() for name, cell in zip(names, row, strict=False) if cell.strip()}
         if len(row) > len(names):
             raise InputError(f"{path}: row {number} has more cells than the first line has names")
         shot = schema.checked(_Row, cells, f"{path}: row {number}")
-        # Stored weights know their shots by the hash of this very text.
-        content = {"before": shot.before} | shot.model_dump(exclude={"after"})
-        key = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
-        repeats[key] += 1  # the same shot played twice is two shots
-        shot_id = hashlib.sha256(f"{key}{repeats[key]}".encode()).hexdigest()[:16]
-        after = _beside(path, shot.after) if shot.after else None
-        yield RecordedShot(_beside(path, shot.before), shot.drag(), shot.points, shot_id, after=after)
+        picture, after = _beside(path, shot.before), _beside(path, shot.after) if shot.after else None
+        content, former_names = names_of(shot.before)
+        numbers = shot.model_dump(exclude={"before", "after"})
+        shot_id, *former_ids = (next_id({"before": it} | numbers) for it in (content, *former_names))
+        yield RecordedShot(picture, shot.drag(), shot.points, shot_id, after=after, former_ids=(*former_ids,))
 
 
 def _beside(path: Path, name: str) -> Path:

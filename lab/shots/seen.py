@@ -1,6 +1,6 @@
 """Recorded shots with what vision makes of their pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,14 +41,17 @@ def see_shots(
     """None for a shot that cannot have fired a bird."""
     if not with_after:
         shots = [replace(shot, after=None) for shot in shots]
+    sights = sights_of(shots, mapper)
+    return [seen_shot(shot, sights) for shot in shots]
+
+
+def sights_of(shots: Sequence[RecordedShot], mapper: Mapper) -> dict[Path, Sight]:
     paths = list(dict.fromkeys(path for shot in shots for path in (shot.picture, shot.after) if path))
-    sights = dict(zip(paths, mapper(see_file, paths, "pictures"), strict=True))
-    return [
-        _seen(shot, sights[shot.picture].scene, sights[shot.after] if shot.after else None) for shot in shots
-    ]
+    return dict(zip(paths, mapper(see_file, paths, "pictures"), strict=True))
 
 
-def _seen(recorded: RecordedShot, scene: Scene | None, after: Sight | None) -> SeenShot | None:
+def seen_shot(recorded: RecordedShot, sights: Mapping[Path, Sight]) -> SeenShot | None:
+    scene, after = sights[recorded.picture].scene, sights[recorded.after] if recorded.after else None
     if scene is None or scene.bird is None:
         return None
     drag = recorded.drag

@@ -1,4 +1,4 @@
-"""Trains AngryBER's ensemble, on recorded shots and by self-play on random scenes.
+"""Trains AngryBER's ensemble by self-play on random scenes.
 
 Self-play goes in batches, which can be spread over any number of cores with the same result: all of a batch
 plays with the weights from before it, and its observations are then learnt in order.
@@ -7,7 +7,7 @@ plays with the weights from before it, and its observations are then learnt in o
 import functools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,15 +17,9 @@ from client.agent import Decision, Turn
 from client.agents.ber import BerAgent
 from lab.levels.random_scenes import random_scene
 from lab.practice.simulated_round import SimulatedRound
-from lab.shots.predict import simulate
-from lab.shots.recorded import RecordedShot
-from lab.shots.seen import SeenShot, see_shots
-from lab.train.physics import fit_physics
 from lab.workers import Mapper
-from learner.ber.correction import Correction
 from learner.ber.ensemble import Ensemble, Observation
 from learner.ber.regression import Precisions, Regressor
-from planner.ber.targets import Targets
 from planner.ber.tree import Kind
 from world.camera import Floats
 from world.constants import Physics
@@ -33,58 +27,11 @@ from world.scene import Bird
 
 _REFIT_EVERY = 500
 """Local shots."""
-_ROLLOUTS = 8
 _EXPLORING, _VARIATION = 0.1, 0.5
 _ATTEMPTS_IN_A_JOB, _SHOTS_IN_A_JOB = 4, 12
 _MOST_JOBS = 64
 _GROWTH = 0.25
 """A batch adds at most this share to the shots that are known, so that it never plays with stale weights."""
-
-
-def train_on_recorded(
-    ensemble: Ensemble,
-    physics: Physics,
-    recorded: Sequence[RecordedShot],
-    mapper: Mapper,
-    generations: int | None = None,
-    seed: int = 0,
-) -> Physics:
-    """Changes `ensemble`, and returns the refitted physics.
-
-    The physics learn from all the shots if any is new, and the ensemble from each shot once.
-    """
-    given = {shot.id: shot for shot in recorded if shot.id}
-    new_ids = given.keys() - ensemble.simulated_ids
-    if not (new_ids or generations):
-        return physics
-    shots = [seen for seen in see_shots(list(given.values()), mapper, with_after=True) if seen]
-    new = unsimulated = [seen for seen in shots if seen.recorded.id in new_ids]
-    start, physics = physics, fit_physics(physics, shots, mapper, generations, seed)
-    if replace(physics, flight=start.flight) != start:
-        ensemble.correction, unsimulated = Correction(), shots  # it knew the errors of the old collisions
-    teach_correction(ensemble.correction, physics, unsimulated, mapper)
-    for observation in filter(None, map(observation_of, new)):
-        ensemble.learn(observation)
-    ensemble.simulated_ids |= new_ids
-    ensemble.fit_precisions()
-    return physics
-
-
-def teach_correction(
-    correction: Correction, physics: Physics, shots: Sequence[SeenShot], mapper: Mapper
-) -> None:
-    for seen, simulated in zip(shots, simulate(shots, physics, mapper, _ROLLOUTS), strict=True):
-        if seen.recorded.points is not None:
-            correction.learn(simulated, seen.recorded.points)
-
-
-def observation_of(seen: SeenShot) -> Observation | None:
-    aimed_at = seen.recorded.aimed_at
-    if aimed_at is None and (target := Targets(seen.scene).target_of(seen.shot, seen.bird)):
-        aimed_at = target.kind, target.features
-    if aimed_at is None or seen.recorded.points is None:
-        return None
-    return Observation(seen.bird, *aimed_at, seen.recorded.points, seen.recorded.id)
 
 
 def train_locally(

@@ -53,6 +53,10 @@ class Database:
                 f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", columns
             )
 
+    def remove(self, table: str, row_id: object) -> None:
+        with self._transaction("IMMEDIATE") as (database, _):
+            database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
+
     @contextlib.contextmanager
     def _transaction(self, mode: str) -> Iterator[tuple[sqlite3.Connection, bool]]:
         """Also tells whether the file has no tables yet."""

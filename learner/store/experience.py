@@ -2,12 +2,10 @@
 
 import json
 import math
-import os
+from collections.abc import Container
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-
-import platformdirs
 
 from learner.bandits.matches import Context, Match
 from learner.ber.ensemble import Ensemble, Observation
@@ -16,8 +14,9 @@ from learner.store.database import Database
 from planner.ber.targets import Features
 from planner.ber.tree import Kind
 from world.constants import Physics
+from world.files import data_folder
 from world.scene import Bird
-from world.tuning import load_physics, save_physics, shipped_physics
+from world.tuning import FILE_NAME, physics_in_use, save_physics
 
 PRACTICE = "practice"
 """A data folder within the data folder, for all that comes from the arena. No agent starts from it."""
@@ -25,23 +24,22 @@ PRACTICE = "practice"
 
 class Experience:
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or Path(
-            os.environ.get("FOWLPLAY_DATA") or platformdirs.user_data_dir("fowlplay")
-        )
-        self._weights_path = self.folder / "weights.npz"
-        self._physics_path = self.folder / "physics.json"
+        self.folder = folder or data_folder()
+        self.weights_path = self.folder / "weights.npz"
+        self.physics_path = self.folder / FILE_NAME
         self._database = Database(self.folder / "experience.sqlite")
         self._practice_database = Database(self.folder / PRACTICE / "experience.sqlite")
 
-    def ensemble(self) -> Ensemble:
-        """The team's weights, or else the shipped ones, brought up to date with every stored shot."""
-        ensemble = load_weights(self._weights_path if self._weights_path.exists() else SHIPPED)
+    def ensemble(self, without: Container[str] = ()) -> Ensemble:
+        """The team's weights, or else the shipped ones, with each stored shot but those in `without`."""
+        ensemble = load_weights(self.weights_path if self.weights_path.exists() else SHIPPED)
         for observation in self._database.read("shots", _observation):
-            ensemble.learn(observation)
+            if observation.shot_id not in without:
+                ensemble.learn(observation)
         return ensemble
 
     def physics(self) -> Physics:
-        return load_physics(self._physics_path) if self._physics_path.exists() else shipped_physics()
+        return physics_in_use(self.folder)
 
     def prepare_to_save(self) -> None:
         """Fails before a long training would: on a folder that cannot be made, or files that are not ours."""
@@ -51,8 +49,8 @@ class Experience:
         self.matches()
 
     def save(self, ensemble: Ensemble, physics: Physics) -> None:
-        save_physics(physics, self._physics_path)
-        save_weights(ensemble, self._weights_path)
+        save_physics(physics, self.physics_path)
+        save_weights(ensemble, self.weights_path)
 
     def remember(self, observation: Observation, is_practice: bool = False) -> None:
         (self._practice_database if is_practice else self._database).add(
@@ -63,6 +61,12 @@ class Experience:
             *observation.features,
             observation.points,
         )
+
+    def move_to_practice(self, shot_ids: Container[str]) -> None:
+        for observation in self._database.read("shots", _observation):
+            if observation.shot_id in shot_ids:
+                self.remember(observation, is_practice=True)
+                self._database.remove("shots", observation.shot_id)
 
     def remember_match(self, match: Match) -> None:
         game, level, features = match.context

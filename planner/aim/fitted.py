@@ -14,7 +14,7 @@ from world.camera import Floats
 from world.constants import AIM_NOISE, GRAVITY, Flight
 from world.flight import heights, misses, nudged, seconds_to
 from world.scene import Bird, Scene
-from world.tuning import shipped_physics
+from world.tuning import physics_in_use
 
 STEEPEST_DEGREES = {Bird.RED: 74.5, Bird.BLUE: 77.2, Bird.YELLOW: 75.0, Bird.BLACK: 72.8, Bird.WHITE: 69.4}
 """Above these the game's sling loses speed, which the flight does not model."""
@@ -30,7 +30,7 @@ _FEWEST_DOTS = 6
 @dataclass(frozen=True, slots=True)
 class FittedAim(Aiming):
     scene: Scene
-    flight: Flight = field(default_factory=lambda: shipped_physics().flight)
+    flight: Flight = field(default_factory=lambda: physics_in_use().flight)
 
     @property
     def reference(self) -> tuple[int, int]:

@@ -15,10 +15,11 @@ from lab import cluster as clusters
 from lab.cluster import Cluster
 from lab.compare.formats import Plan
 from lab.shots.recorded import RecordedShot
-from lab.shots.seen import see_file
-from lab.train import ber
-from lab.train.ber import train_locally, train_on_recorded
+from lab.shots.seen import see_file, see_shots
+from lab.train import ber, recorded
+from lab.train.ber import train_locally
 from lab.train.physics import collisions
+from lab.train.recorded import Trained, train_on_recorded
 from lab.workers import Mapper
 from learner.ber.ensemble import Ensemble
 from planner.aim.plain import plain_shot
@@ -57,7 +58,7 @@ def local_cluster(count):
 
 def trained(shots, mapper):
     """With what each job gave, since so short a fit keeps the physics that it started with."""
-    ensemble, results = Ensemble(), []
+    results = []
 
     def noting(*arguments):
         for result in mapper(*arguments):
@@ -65,7 +66,8 @@ def trained(shots, mapper):
             yield result
 
     noting.track = mapper.track
-    physics = train_on_recorded(ensemble, Physics(), shots, noting, generations=1)
+    done = train_on_recorded(Trained(Ensemble(), Physics()), see_shots(shots, noting), noting, generations=1)
+    ensemble, physics = done.ensemble, done.physics
     train_locally(ensemble, physics, 8, 1, noting)
     regressors = [*ensemble.regressors.values(), ensemble.correction.regressor]
     return results, physics, ensemble.precisions, [(it.count, it.moment.tolist()) for it in regressors]
@@ -77,7 +79,7 @@ def check_training(dask, scene, monkeypatch):
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
     monkeypatch.setattr(ber, "_SHOTS_IN_A_JOB", 0.75)  # so that the first batch has several jobs
-    monkeypatch.setattr(ber, "_ROLLOUTS", 1)
+    monkeypatch.setattr(recorded, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 
     def kill_midway(items, count, name):

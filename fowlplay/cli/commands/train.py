@@ -25,7 +25,7 @@ def train(
     generations: Annotated[
         int | None, Option(min=0, help="Of the fit of collisions.  [default: by the shots, up to 40]")
     ] = None,
-    blank: Annotated[bool, Option("--blank", help="Start from nothing; needs --out.")] = False,
+    blank: Annotated[bool, Option("--blank", help="Start from nothing; needs a new --out.")] = False,
     seed: Seed = None,
     out: Annotated[
         Path | None, Option(help="A folder for the weights and physics.  [default: the data folder]")
@@ -35,40 +35,38 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Fit the physics and the weights to recorded shots and local play."""
-    from client.events import recorder
-    from fowlplay.cli import terminal
-    from lab.shots.inferred import infer_shots
-    from lab.shots.recorded import RecordedShot, read_shots
-    from lab.train import ber, modules
-    from learner.ber.ensemble import Ensemble
-    from learner.store.experience import Experience
-    from world.constants import Physics
-    from world.files import files_in
-    from world.tuning import constants_of
+    from dataclasses import asdict
 
-    def shots_in(source: Path) -> list[RecordedShot]:
-        if source.is_dir() and not files_in(source, recorder.SUFFIX):
-            return list(infer_shots(source, start.flight))
-        return read_shots(source)
+    from fowlplay.cli import terminal
+    from lab.train.folders import train_folder
+    from lab.train.modules import train_modules
+    from learner.store.experience import PRACTICE, Experience
 
     sources = [*(sources or []), *(more_sources or [])]
     if blank and out is None:
         raise InputError("--blank needs --out, so that the team's trained weights are not lost")
-    own, target = Experience(), Experience(out)
-    target.prepare_to_save()
-    ensemble, start = (Ensemble(), Physics()) if blank else (own.ensemble(), own.physics())
-    known = ensemble.shots
     if local_shots is None:
         local_shots = 0 if sources or matches else LOCAL_SHOTS
+    target = Experience(out)
     with terminal.mapper(cores, cluster) as mapper:
-        recorded = [shot for source in sources for shot in shots_in(source)]
-        physics = ber.train_on_recorded(ensemble, start, recorded, mapper, generations, seed or 0)
-        ber.train_locally(ensemble, physics, local_shots, seed, mapper)
+        done = train_folder(out, sources, local_shots, mapper, blank, generations, seed)
         if matches:
-            modules.train_modules(own, target, matches, seed, mapper)
-    target.save(ensemble, physics)
-    changed = len(constants_of(physics).items() - constants_of(start).items())
-    new = ensemble.shots - known
-    facts = {"folder": str(target.folder), "new_shots": new, "shots": ensemble.shots, "matches": matches}
-    text = f"{target.folder}: {new:,} new shots, {ensemble.shots:,} in all; {changed} constants refitted"
-    terminal.show(facts | {"refitted_constants": changed}, text, as_json)
+            train_modules(target if target.matches() else Experience(), target, matches, seed, mapper)
+    if done.unread:
+        count, first = len(done.unread), done.unread[0]
+        terminal.note(
+            f"fowlplay: shots left out until their pictures can be read: {count}. The first is {first}"
+        )
+    new = done.new_shots - done.practice_shots
+    refitted = f"{done.refitted_constants} constants refitted"
+    lines = [f"{target.folder}: {new:,} new shots, {done.shots:,} in all; {refitted}"]
+    if done.learnt_shots < new:
+        lines.append(
+            "The weights did not take in the recorded shots: they predicted those left out no better."
+        )
+    if done.practice_shots:
+        lines.append(
+            f"{target.folder / PRACTICE}: {done.practice_shots:,} new shots of the arena, kept apart"
+        )
+    facts = {"folder": str(target.folder), **asdict(done), "matches": matches}
+    terminal.show(facts, "\n".join(lines), as_json)

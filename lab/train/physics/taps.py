@@ -18,7 +18,7 @@ from world.constants import GRAVITY, Flight
 from world.flight import Motion, after_tap, coast, leave_sling
 from world.scene import Bird
 
-_ABILITIES = {Bird.BLUE: ("blue_kick", "blue_gap"), Bird.YELLOW: ("yellow_speed", "yellow_speed_per_slope")}
+ABILITIES = {Bird.BLUE: ("blue_kick", "blue_gap"), Bird.YELLOW: ("yellow_speed", "yellow_speed_per_slope")}
 _FEWEST_CLOUDS = 10
 _SEARCHED = np.arange(-0.2, 0.25, 0.004)
 """Seconds around the tap that was sent."""
@@ -26,30 +26,33 @@ _EARLIEST_TAP = 0.4
 _NEAREST_DOT, _FARTHEST_DOT, _DOT_ERROR = 1.0, 22.0, 0.15
 
 
-class _Tap(NamedTuple):
+class Tap(NamedTuple):
     bird: Bird
     delay: float
     motion: Motion
     dots: Floats
 
 
-def fit_taps(start: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> Flight:
+def find_taps(flight: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> list[Tap]:
     tapped = [
         (it, it.recorded.picture, it.recorded.after)
         for it in shots
-        if it.bird in _ABILITIES and it.shot.tap > _EARLIEST_TAP and it.has_same_view and it.recorded.after
+        if it.bird in ABILITIES and it.shot.tap > _EARLIEST_TAP and it.has_same_view and it.recorded.after
     ]
-    taps = [tap for tap in mapper(functools.partial(_find_tap, start), tapped, "tap clouds") if tap]
+    return [tap for tap in mapper(functools.partial(_find_tap, flight), tapped, "tap clouds") if tap]
+
+
+def fit_delay(start: Flight, taps: Sequence[Tap]) -> Flight:
     if len(taps) < _FEWEST_CLOUDS:
         return start
-    flight = replace(start, tap_delay=float(np.median([tap.delay for tap in taps])))
-    for bird, names in _ABILITIES.items():
-        if len(own := [tap for tap in taps if tap.bird is bird]) >= _FEWEST_CLOUDS:
-            flight = _fit_ability(flight, names, own)
-    return flight
+    return replace(start, tap_delay=float(np.median([tap.delay for tap in taps])))
 
 
-def _find_tap(flight: Flight, job: tuple[SeenShot, Path, Path]) -> _Tap | None:
+def delay_errors(flight: Flight, taps: Sequence[Tap]) -> list[float]:
+    return [abs(tap.delay - flight.tap_delay) for tap in taps]
+
+
+def _find_tap(flight: Flight, job: tuple[SeenShot, Path, Path]) -> Tap | None:
     """None unless the bird was in open sky for all the time that is searched."""
     seen, before, after = job
     camera, launch = seen.scene.camera, leave_sling(seen.scene.pivot, seen.shot, flight)
@@ -65,26 +68,34 @@ def _find_tap(flight: Flight, job: tuple[SeenShot, Path, Path]) -> _Tap | None:
     is_beyond = (dots[:, 0] > at.real + _NEAREST_DOT) & (
         np.hypot(*(dots - (at.real, at.imag)).T) < _FARTHEST_DOT
     )
-    return _Tap(seen.bird, float(_SEARCHED[cloud]), motions[cloud], dots[is_beyond])
+    return Tap(seen.bird, float(_SEARCHED[cloud]), motions[cloud], dots[is_beyond])
 
 
-def _fit_ability(start: Flight, names: Sequence[str], taps: Sequence[_Tap]) -> Flight:
+def fit_ability(start: Flight, taps: Sequence[Tap]) -> Flight:
+    """The taps are all of one kind of bird."""
+    if len(taps) < _FEWEST_CLOUDS:
+        return start
+    names = ABILITIES[taps[0].bird]
+
     def flight_at(values: Floats) -> Flight:
         return replace(start, **dict(zip(names, values.tolist(), strict=True)))
 
     def unexplained(values: Floats) -> float:
-        """Counts dots rather than summing their distances, since many specks are no dots at all."""
-        flight = flight_at(values)
-        gaps = [
-            np.min([_gaps(it, tap.dots) for it in after_tap(tap.bird, tap.motion, flight)], axis=0)
-            for tap in taps
-        ]
-        return -float(np.exp(-0.5 * (np.concatenate(gaps) / _DOT_ERROR) ** 2).sum())
+        return sum(ability_errors(flight_at(values), taps))
 
     values = np.array([getattr(start, name) for name in names])
     return flight_at(
         minimize(unexplained, values, method="Nelder-Mead", options={"xatol": 0.01, "fatol": 0.5}).x
     )
+
+
+def ability_errors(flight: Flight, taps: Sequence[Tap]) -> list[float]:
+    """Counts unexplained dots rather than their distances, since many specks are no dots at all."""
+    gaps = (
+        np.min([_gaps(it, tap.dots) for it in after_tap(tap.bird, tap.motion, flight)], axis=0)
+        for tap in taps
+    )
+    return [float((1 - np.exp(-0.5 * (it / _DOT_ERROR) ** 2)).sum()) for it in gaps]
 
 
 def _gaps(motion: Motion, dots: Floats) -> Floats:

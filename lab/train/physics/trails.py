@@ -19,24 +19,33 @@ _OTHER_TRAIL = 1.0
 """Metres from the expected path at which dots cannot be this shot's."""
 _FEWEST_TRAILS = 20
 
+Trail = tuple[SeenShot, Floats]
+"""A shot, and some of its dots in metres."""
 
-def fit_free_flight(start: Flight, shots: Sequence[SeenShot]) -> Flight:
-    trails = [(seen, dots) for seen in shots if len(dots := _free_dots(seen, start))]
-    trails = [
-        (seen, dots)
-        for seen, dots in trails
-        if np.median(np.abs(misses(seen.scene.pivot, seen.shot.angle, dots, start))) < _OTHER_TRAIL
+
+def find_trails(flight: Flight, shots: Sequence[SeenShot]) -> list[Trail]:
+    trails = [(seen, dots) for seen in shots if len(dots := _free_dots(seen, flight))]
+    return [it for it, error in zip(trails, errors(flight, trails), strict=True) if error < _OTHER_TRAIL]
+
+
+def errors(flight: Flight, trails: Sequence[Trail]) -> list[float]:
+    """By how many metres the flight misses each trail."""
+    return [
+        float(np.median(np.abs(misses(it.scene.pivot, it.shot.angle, dots, flight)))) for it, dots in trails
     ]
+
+
+def fit_free_flight(start: Flight, trails: Sequence[Trail]) -> Flight:
     if len(trails) < _FEWEST_TRAILS:
         return start
     flight_at = functools.partial(nudged, start, _SPREADS)
 
-    def errors(steps: Floats) -> Floats:
+    def residuals(steps: Floats) -> Floats:
         flight = flight_at(steps)
         off = [misses(seen.scene.pivot, seen.shot.angle, dots, flight) / _DOT_ERROR for seen, dots in trails]
         return np.concatenate([steps, *off])
 
-    return flight_at(least_squares(errors, np.zeros(len(_SPREADS)), loss="soft_l1").x)
+    return flight_at(least_squares(residuals, np.zeros(len(_SPREADS)), loss="soft_l1").x)
 
 
 def _free_dots(seen: SeenShot, flight: Flight) -> Floats:

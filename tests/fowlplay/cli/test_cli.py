@@ -56,7 +56,7 @@ def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
 
     new_shots = [run_json("train", "--from", "round")[0]["new_shots"] for _ in range(2)]
     assert new_shots[0] > new_shots[1] == 0
-    assert {"weights.npz", "physics.json"} <= {path.name for path in Experience().folder.iterdir()}
+    assert {"weights.npz", "physics.json"} <= {path.name for path in Experience().folder.glob("practice/*")}
 
 
 def test_matches_of_the_tree_search_are_stored(run_json):

@@ -9,7 +9,7 @@ from client.agents.naive import NaiveAgent
 from lab.practice.qualify import qualify
 from lab.shots.recorded import read_shots
 from lab.shots.seen import see_shots
-from lab.train.ber import train_on_recorded
+from lab.train.recorded import Trained, train_on_recorded
 from lab.workers import Mapper
 from learner.ber.ensemble import MODELS, Ensemble
 from protocol.messages import Drag
@@ -73,19 +73,33 @@ async def test_recordings_are_never_overwritten_and_read_up_to_a_cut(tmp_path, l
         read_shots(tmp_path)
 
 
+async def test_a_renamed_recording_keeps_its_pictures(tmp_path, lone_pig, safe_pig):
+    await qualify(NaiveAgent(1), [lone_pig], 1, seed=1, record=tmp_path)
+    (tmp_path / "round1.jsonl").rename(tmp_path / "final.jsonl")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    await qualify(NaiveAgent(1), [safe_pig], 1, seed=1, record=tmp_path)
+    assert read_shots(tmp_path / "round2.jsonl")
+    assert {path: path.read_bytes() for path in before} == before
+
+
 def test_a_row_is_known_again_by_what_it_says_and_a_repeat_is_a_second_shot(tmp_path):
     header, row, _ = TABLE.splitlines()
     (tmp_path / "a.csv").write_text(f"{header}\n{row}\n{row}")
     (tmp_path / "b.csv").write_text(f"note,{header}\nnew column,{row}")
     first, repeat = read_shots(tmp_path / "a.csv")
     assert read_shots(tmp_path / "b.csv")[0].id == first.id != repeat.id
-    assert first.id == "5e3b069ee6f2ec31"  # stored weights know it by this
+    assert "5e3b069ee6f2ec31" in first.former_ids  # weights from before 0.2 know it by this
+
+
+def taught_by(recorded):
+    shots = [seen for seen in see_shots(recorded, Mapper(1)) if seen]
+    return train_on_recorded(Trained(Ensemble(), shipped_physics()), shots, Mapper(1)).ensemble
 
 
 async def test_a_recording_teaches_what_the_agent_learnt_as_it_played(tmp_path):
-    agent, taught = BerAgent(Ensemble()), Ensemble()
+    agent = BerAgent(Ensemble())
     await qualify(agent, load_levels()[6:], 2, seed=1, record=tmp_path)
-    train_on_recorded(taught, shipped_physics(), read_shots(tmp_path), Mapper(cores=1))
+    taught = taught_by([shot for shot in read_shots(tmp_path) if shot.id])
     assert taught.shots > 4
     for model in MODELS:
         assert taught.regressors[model].moment == pytest.approx(
@@ -98,8 +112,7 @@ def test_a_level_file_stands_for_the_screen_before_its_first_shot(tmp_path):
     # The game puts this sling's pivot at (179.8, 337.5).
     rows = "level.json,180,337,-100,100,0,5000\nlevel.json,300,336,-100,100,0,0\n"
     (tmp_path / "shots.csv").write_text(f"before,x,y,dx,dy,tap_ms,points\n{rows}")
-    recorded, ensemble = read_shots(tmp_path / "shots.csv"), Ensemble()
+    recorded = read_shots(tmp_path / "shots.csv")
     fired, missed = see_shots(recorded, Mapper(1))
     assert (math.degrees(fired.shot.angle), missed) == (pytest.approx(45, abs=0.5), None)
-    train_on_recorded(ensemble, shipped_physics(), recorded, Mapper(1))
-    assert ensemble.simulated_ids == {shot.id for shot in recorded}
+    assert taught_by(recorded).simulated_ids == {recorded[0].id}

@@ -9,9 +9,8 @@ from lab.shots.inferred import infer_shots
 from lab.shots.predict import simulate
 from lab.shots.recorded import RecordedShot, read_shots
 from lab.shots.seen import SeenShot, see_shots
-from lab.train.physics import collisions
-from lab.train.physics.taps import fit_taps
-from lab.train.physics.trails import fit_free_flight
+from lab.train import physics as fitting
+from lab.train.physics import collisions, fit_physics, refit_flight, taps, trails
 from lab.workers import Mapper
 from learner.ber.correction import Correction, SimulatedShot
 from protocol.messages import Drag
@@ -61,20 +60,46 @@ def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
 
 def test_the_flight_is_fitted_to_trails_and_left_alone_without_enough_true_ones():
     true = replace(Flight(), speed=Flight().speed + 0.3)
-    assert fit_free_flight(Flight(), list(played(Physics(true), 40))).speed == pytest.approx(
-        true.speed, abs=0.1
-    )
-    assert fit_free_flight(true, list(played(Physics(), 3))) == true
+    fitted = refit_flight(Flight(), list(played(Physics(true), 40)), ONE_CORE)
+    assert fitted.speed == pytest.approx(true.speed, abs=0.1)
+    assert refit_flight(true, list(played(Physics(), 3)), ONE_CORE) == true
     strays = [replace(seen, shot=Shot(0.8)) for seen in played(Physics(), 40)]
-    assert fit_free_flight(true, strays) == true
+    assert refit_flight(true, strays, ONE_CORE) == true
+
+
+def test_a_flight_that_suits_only_the_level_that_it_was_fitted_to_is_dropped():
+    faster, right = Physics(replace(Flight(), speed=Flight().speed + 0.3)), Physics()
+    shots = [*played(faster, 10), *played(right, 30)]
+    assert trails.fit_free_flight(Flight(), trails.find_trails(Flight(), shots)) != Flight()
+    assert refit_flight(Flight(), shots, ONE_CORE) == Flight()
+
+
+@pytest.mark.parametrize("is_better", [True, False])
+def test_collisions_are_judged_by_shots_that_the_fit_did_not_see(monkeypatch, is_better):
+    true, wrong = with_constants(Physics(), {"bird_blow": 2.4}), Physics()
+    start, fitted = (wrong, true) if is_better else (true, wrong)
+    shots, given = list(played(true, 24)), []
+    monkeypatch.setattr(fitting, "fit_collisions", lambda _, known, *more: given.extend(known) or fitted)
+    assert fit_physics(start, shots, ONE_CORE, 1, 0) == true
+    assert len(given) == 18
+
+
+def test_a_tap_delay_that_scatters_about_the_known_one_is_dropped(monkeypatch):
+    def refitted(offsets):
+        found = [taps.Tap(Bird.RED, Flight().tap_delay + it, None, None) for it in offsets]
+        assert taps.fit_delay(Flight(), found) != Flight()
+        monkeypatch.setattr(taps, "find_taps", lambda *_: found)
+        return refit_flight(Flight(), [], ONE_CORE).tap_delay - Flight().tap_delay
+
+    assert refitted([-0.05] * 11 + [0.05] * 13) == 0
+    assert refitted([0.04, 0.05, 0.06] * 8) == pytest.approx(0.05)
 
 
 def test_the_blue_split_is_found_in_real_pictures(real_game):
     recorded = [it for it in read_shots(real_game / "shots.csv") if it.picture.name == "10-1.png"][:70]
     shots = see_shots(recorded, ONE_CORE, with_after=True)
-    flight = fit_taps(
-        replace(shipped_physics().flight, blue_kick=3, blue_gap=0.6, tap_delay=0), shots, ONE_CORE
-    )
+    start = replace(shipped_physics().flight, blue_kick=3, blue_gap=0.6, tap_delay=0)
+    flight = refit_flight(start, shots, ONE_CORE)
     assert (flight.blue_kick, flight.blue_gap) == (pytest.approx(3.5, abs=0.3), pytest.approx(0.48, abs=0.1))
     assert 0.01 < flight.tap_delay < 0.07
 
