@@ -1,16 +1,21 @@
 import pytest
 
-from client.agent import Outcome, Turn
+from client import events
 from client.agents.ber import BerAgent
+from lab.practice.qualify import qualify
 from learner.store.experience import Experience
+from tests.support import Heard
+from vision import sight
 
 
-@pytest.mark.parametrize(
-    ("is_real", "file"), [(True, "experience.sqlite"), (False, "practice/experience.sqlite")]
-)
-def test_only_a_shot_in_the_real_game_is_stored_for_competing(lone_pig, tmp_path, is_real, file):
-    agent = BerAgent(experience=Experience(tmp_path))
-    known, decision = agent.ensemble.shots, agent.shoot(Turn(lone_pig.scene, 1))
-    agent.learn(Outcome(1, lone_pig.scene, decision, 5000, is_real=is_real))
-    assert list(tmp_path.rglob("*.sqlite")) == [tmp_path / file]
-    assert Experience(tmp_path).ensemble().shots == known + is_real
+@pytest.mark.parametrize(("is_real", "folder"), [(True, "."), (False, "practice")])
+async def test_only_the_real_games_shots_are_stored_for_competing(
+    lone_pig, tmp_path, monkeypatch, is_real, folder
+):
+    if is_real:
+        monkeypatch.setattr(sight, "has_turf", lambda *_: True)
+    agent, heard = BerAgent(experience=Experience(tmp_path)), Heard()
+    known = agent.ensemble.shots
+    await qualify(agent, [lone_pig], 1, seed=1, listeners=[heard])
+    assert list(tmp_path.rglob("*.sqlite")) == [tmp_path / folder / "experience.sqlite"]
+    assert Experience(tmp_path / folder).ensemble().shots - known == len(heard.of(events.Scored)) > 0

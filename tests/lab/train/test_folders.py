@@ -107,8 +107,8 @@ def test_a_shot_counts_once_its_picture_is_mended(train, table, run_main):
 
 def test_a_shot_that_an_earlier_release_marked_but_never_learnt_counts(train, table):
     shots = read_shots(table("shots.csv", "a.png", [9000, 9010]))
-    save_weights(Ensemble(simulated_ids={it.former_ids[0] for it in shots}), Path("team/weights.npz"))
-    assert train("--from shots.csv --out team")["new_shots"] == 2
+    save_weights(Ensemble(simulated_ids={it.former_ids[0] for it in shots}), Path("data/weights.npz"))
+    assert train("--from shots.csv")["shots"] == 2
 
 
 def test_rows_count_once_wherever_the_table_and_its_pictures_are_moved(train, table):
