@@ -17,6 +17,7 @@ from world.errors import InputError
 from world.files import files_in, replace_file
 from world.flight import Shot
 from world.geometry import is_heaped
+from world.plain import printable
 from world.scene import SLING_SIZE, Scene, Shape
 from world.settling import settled
 
@@ -175,11 +176,6 @@ def _from_game(name: str, file: LevelFile) -> Level:
 
 def name_of(path: Path) -> str:
     return path.stem.encode(errors="replace").decode()
-
-
-def printable(text: str) -> str:
-    """Text from a file, with nothing that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def read_level_text(path: Path) -> str:

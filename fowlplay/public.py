@@ -13,6 +13,7 @@ from client.agent import (
 )
 from client.agents.ber import BerAgent as BerAgent
 from client.agents.naive import NaiveAgent as NaiveAgent
+from client.agents.options import AgentOptions as AgentOptions
 from client.agents.search.agent import SearchAgent as SearchAgent
 from client.result import LevelResult as LevelResult, Result as Result
 from client.round.play import play as play

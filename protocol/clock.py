@@ -44,9 +44,19 @@ class SkippingClock(Clock):
         self._sleeps = self._computations = 0
         self._deadlines: list[float] = []
         self._idle = asyncio.Event()
+        self._stopped_at: float | None = None
 
     def now(self) -> float:
-        return super().now() + self._skipped
+        return super().now() + self._skipped if self._stopped_at is None else self._stopped_at
+
+    @contextlib.contextmanager
+    def stopped(self) -> Iterator[None]:
+        """No time passes meanwhile."""
+        self._stopped_at = stopped_at = self.now()
+        try:
+            yield
+        finally:
+            self._skipped, self._stopped_at = stopped_at - super().now(), None
 
     async def sleep(self, seconds: float) -> None:
         wake = self.now() + seconds

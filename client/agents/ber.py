@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from client.agent import Agent, Decision, Option, Outcome, Turn
 from client.agents.calibration import NewAim, calibrated_aim
+from client.agents.options import AgentOptions
 from learner.ber.ensemble import Ensemble, Observation
 from learner.store.experience import Experience
-from planner.aim.official import Trajectories
 from planner.aim.plain import plain_shot
 from planner.ber.targets import Candidate, Targets
 from world.flight import Shot
@@ -21,9 +21,11 @@ class BerAgent(Agent):
         self,
         ensemble: Ensemble | None = None,
         experience: Experience | None = None,
-        aim: NewAim = Trajectories.of,
+        aim: NewAim | None = None,
     ) -> None:
         """Learns in memory, and also into `experience` if that is given."""
+        given = AgentOptions.current()
+        experience, aim = experience or given.experience, aim or given.new_aim()
         self.ensemble = ensemble or (experience or Experience()).ensemble()
         self._experience, self._aim = experience, aim
 

@@ -1,25 +1,23 @@
 """An agent from its name: built in, `FILE.py:Class` or `module:Class`."""
 
 import contextlib
-import functools
 import importlib
 import importlib.util
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 
 from client.agent import Agent
 from client.agents.ber import BerAgent
-from client.agents.calibration import NewAim
 from client.agents.naive import NaiveAgent
+from client.agents.options import AgentOptions
 from client.agents.search.agent import SearchAgent
 from learner.store.experience import Experience
-from planner.aim.fitted import FittedAim
-from planner.aim.official import Trajectories
 from world.errors import InputError
 
+_BUILT_IN: dict[str, Callable[[], Agent]] = {"search": SearchAgent, "ber": BerAgent, "naive": NaiveAgent}
 _OUR_PACKAGES = ("arena", "client", "lab", "learner", "planner", "protocol", "vision", "world")
 
 
@@ -31,16 +29,12 @@ def load_agent(
     thinking: float = math.inf,
     cores: int | None = None,
 ) -> Agent:
-    """A built-in agent that learns keeps its shots in `experience`, if that is given."""
-    if name == "search":
-        return SearchAgent(thinking, cores, seed, experience)
-    new_aim: NewAim = Trajectories.of
-    if aim == "fitted":
-        new_aim = functools.partial(FittedAim, flight=(experience or Experience()).physics().flight)
-    if name == "naive":
-        return NaiveAgent(seed, new_aim)
-    if name == "ber":
-        return BerAgent(experience=experience, aim=new_aim)
+    """An agent that learns as the built-in ones do keeps its shots in `experience`, if that is given."""
+    with AgentOptions(thinking, cores, seed, aim, experience).applied():
+        return _BUILT_IN[name]() if name in _BUILT_IN else _users_agent(name)
+
+
+def _users_agent(name: str) -> Agent:
     source, _, class_name = name.rpartition(":")
     if not source:
         raise InputError(f"unknown agent {name!r}: give search, ber, naive, FILE.py:Class or module:Class")
@@ -49,7 +43,7 @@ def load_agent(
         with _importing_from(Path(source).resolve().parent if is_file else Path.cwd()):
             module = _run_file(Path(source)) if is_file else importlib.import_module(source)
             agent = getattr(module, class_name)()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot load agent {name}: {type(error).__name__}: {error}") from error
     if not isinstance(agent, Agent):
         raise InputError(f"cannot load agent {name}: {class_name} must be a subclass of fowlplay.Agent")

@@ -5,10 +5,11 @@ import random
 
 from client.agent import Agent, Turn
 from client.agents.calibration import NewAim, calibrated_aim
-from planner.aim.official import Trajectories
+from client.agents.options import AgentOptions
 from planner.aim.plain import plain_shot
 from planner.ber.taps import tapped_shot
 from world.flight import Shot
+from world.plain import plain
 from world.scene import Bird
 
 _TAP_PERCENTS = {Bird.YELLOW: range(65, 90), Bird.BLUE: range(65, 85), Bird.WHITE: range(50, 70)}
@@ -17,8 +18,10 @@ _NUDGE_PIXELS = 10
 
 
 class NaiveAgent(Agent):
-    def __init__(self, seed: int | None = None, aim: NewAim = Trajectories.of) -> None:
-        self._chance, self._aim = random.Random(seed), aim
+    def __init__(self, seed: int | None = None, aim: NewAim | None = None) -> None:
+        given = AgentOptions.current()
+        self._chance = random.Random(given.seed if seed is None else plain(seed))
+        self._aim = aim or given.new_aim()
         self._last_target = (math.inf, math.inf)
 
     def shoot(self, turn: Turn) -> Shot:

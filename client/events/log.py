@@ -9,6 +9,6 @@ from client.events.encoding import summary
 def log_event(seconds: float, event: Event) -> None:
     log = structlog.get_logger().bind(seconds=round(seconds, 1), **summary(event))
     if isinstance(event, Failed):
-        (log.error if event.is_alarm else log.warning)(name_of(event), exc_info=event.error)
+        (log.error if event.is_alarm else log.warning)(name_of(event))
     else:
         log.info(name_of(event))

@@ -171,6 +171,8 @@ class FinishedRecord(EventRecord):
     total: _Score = 0
     levels: Annotated[list[LevelResultRecord], Field(max_length=_MOST_LEVELS)]
     game_seconds: float = 0
+    fallback_shots: _Count = 0
+    errors: dict[_Text, _Count] = {}
 
 
 class FailedRecord(EventRecord):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from client import events
 from client.agent import Agent, Attempt, Standing, most_promising_level
+from client.events.failures import Failures
 from client.result import Result
 from client.round.journal import SavedRound
 from client.round.link import Link
@@ -36,9 +37,11 @@ class Round:
         listeners: Sequence[events.Listener] = (),
         safe_shots: bool = False,
         memory: SavedRound | None = None,
+        failures: Failures | None = None,
     ) -> None:
         """`memory` is of a round that was cut off, and may be the one that the server is still in."""
         self._agent, self._clock, self._listeners, self._memory = agent, clock, listeners, memory
+        self._failures = failures or Failures()
         self._time = RoundTime(clock)
         self._link = Link(*address, team, clock, self._time, self._emit)
         self._shooter = Shooter(agent, self._link, clock, self._time, self._emit, safe_shots)
@@ -77,8 +80,11 @@ class Round:
             raise
         finally:
             if self._time.has_started or time_is_up:
-                self._emit(events.Finished(self._scoreboard.result(self._time.played), time_is_up))
-        return self._scoreboard.result(self._time.played)
+                self._emit(events.Finished(self._result(), time_is_up))
+        return self._result()
+
+    def _result(self) -> Result:
+        return self._failures.added_to(self._scoreboard.result(self._time.played))
 
     async def _play_while_connected(self) -> None:
         match = await self._link.join()
@@ -117,7 +123,7 @@ class Round:
     def _emit(self, event: events.Event) -> None:
         if isinstance(event, events.Shot | events.Started):
             self._last_shot = self._clock.now()
-        events.broadcast(self._listeners, self._time.played, event)
+        events.broadcast([self._failures, *self._listeners], self._time.played, event)
 
     async def _read_scores(self) -> None:
         self._scoreboard.take_scores(await self._link.ask(m.MyScores()), await self._link.ask(m.BestScores()))

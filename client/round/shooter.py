@@ -9,6 +9,7 @@ from functools import partial
 
 from client import events
 from client.agent import THINKING_SECONDS, Agent, Attempt, Decision, Outcome, Standing, Turn, Wait, decide
+from client.events.failures import FALLBACK
 from client.round.deadline_thread import Answer, DeadlineThread
 from client.round.drag import drag_for
 from client.round.link import Link
@@ -202,7 +203,7 @@ class Shooter:
 
     async def _decide(self, turn: Turn) -> Decision:
         decision = await self._thread.ask("shoot", partial(decide, self._agent, turn), turn.seconds_left)
-        return decision or Decision(plain_shot(turn.scene), reason="The agent failed, or was late.")
+        return decision or Decision(plain_shot(turn.scene), reason=FALLBACK)
 
     async def _shoot(self, turn: Turn, decision: Decision, drag: m.Drag, before: Rest) -> tuple[Rest, bool]:
         """Also tells whether a bird left the sling."""

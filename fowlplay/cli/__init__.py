@@ -24,6 +24,7 @@ from fowlplay.cli.commands.watch import watch
 from fowlplay.cli.settings import Settings
 from protocol.errors import ProtocolError
 from world.errors import InputError
+from world.plain import printable
 
 app = typer.Typer(
     help="A client, agents and a practice server for the Angry Birds AI Competition.",
@@ -69,4 +70,4 @@ def main() -> None:
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     cause = re.sub(r"(://[^/:@\s]*:)\S*@", r"\1***@", settings.blame(cause))  # a password in an address
-    sys.exit("fowlplay: " + " ".join(cause.splitlines()))
+    sys.exit("fowlplay: " + printable(" ".join(cause.splitlines())))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 from client.agents.loading import load_agent
+from client.agents.search.agent import SearchAgent
 from client.events import Event, Finished, Listener
 from client.events.broker import Broker
 from client.events.log import log_event
@@ -38,7 +39,7 @@ def run_round(
     telemetry = _telemetry(options, team)
     with contextlib.redirect_stdout(sys.stderr):
         agent = load_agent(options.agent, seed, experience, options.aim, thinking, options.cores)
-    if team is None and options.agent == "search" and thinking < math.inf:
+    if team is None and isinstance(agent, SearchAgent) and agent.thinking_limit == thinking < math.inf:
         terminal.note(f"Thinking {thinking:g} s a shot. As in a competition, and as slowly: --thinking inf")
     shared = {
         "record": options.record,
@@ -59,7 +60,7 @@ def run_round(
 
     try:
         # Whatever an agent prints must not get into the result.
-        with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar() as bar:
+        with contextlib.redirect_stdout(sys.stderr), terminal.progress_bar(auto_refresh=False) as bar:
             listeners: list[Listener] = [keep_result, log_event, terminal.RoundProgress(bar)]
             with telemetry or contextlib.nullcontext():
                 asyncio.run(play([*listeners, telemetry] if telemetry else listeners))

@@ -23,6 +23,7 @@ from lab.compare.standings import Table
 from learner.store.experience import Experience
 from world.errors import InputError
 from world.files import replace_file
+from world.plain import printable
 
 
 def run_tournament(
@@ -72,8 +73,8 @@ def _play(dispatcher: Dispatcher, store: ResultStore, bouts: Sequence[Bout]) -> 
     def announce(bout: Bout, played: BoutResult, remark: str = "") -> None:
         results[bout.fingerprint] = played
         advance(bout, 60 * bout.minutes)
-        if played.trouble:
-            remark += f"; {played.trouble}; its output is in {store.log_of(bout)}"
+        if played.troubles:
+            remark += f"; {'; '.join(played.troubles)}; its output is in {store.log_of(bout)}"
         bar.console.print(f"{bout.entrant.name}, seed {bout.seed}: {sum(played.scores):,}{remark}")
 
     with terminal.progress_bar() as bar:
@@ -114,7 +115,7 @@ def _show(table: Table) -> None:
     scores = zip(*(row.scores for row in table.rows), strict=True)
     for levels in table.levels:
         for level in levels:
-            by_level.add_row(level.name, *(f"{score:,}" for score in next(scores)))
+            by_level.add_row(printable(level.name), *(f"{score:,}" for score in next(scores)))
         by_level.add_section()
     names = rich.table.Column("Entrant", overflow="fold")
     totals = rich.table.Table(
@@ -124,9 +125,8 @@ def _show(table: Table) -> None:
         ends = table.interval(row)
         interval = "{:,} to {:,}".format(*ends) if ends else ""
         cleared = ("{} of {}".format(*table.cleared(row, deceptive)) for deceptive in (False, True))
-        totals.add_row(
-            row.entrant.name, f"{row.total:,}", interval, *cleared, str(row.shots), str(row.restarts)
-        )
+        shots = f"{row.shots} ({row.fallback_shots} fallback)" if row.fallback_shots else str(row.shots)
+        totals.add_row(row.entrant.name, f"{row.total:,}", interval, *cleared, shots, str(row.restarts))
     terminal.show_tables(by_level, totals)
     for row in table.rows:
         for trouble in row.troubles:

@@ -14,10 +14,11 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.table import Table
 
 from client import events
-from client.result import Result
+from client.result import Result, failure_lines
 from lab.cluster import connected
 from lab.workers import Mapper
 from world.errors import InputError
+from world.plain import printable
 
 
 def _console(stderr: bool) -> Console:
@@ -26,11 +27,15 @@ def _console(stderr: bool) -> Console:
 
 
 def show(facts: Mapping[str, object], text: str, as_json: bool) -> None:
-    print(json.dumps(facts) if as_json else text, flush=True)
+    print(json.dumps(facts) if as_json else _printable_lines(text), flush=True)
 
 
 def note(text: str) -> None:
-    _console(stderr=True).print(text)
+    _console(stderr=True).print(_printable_lines(text))
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def fail_if_any(causes: Sequence[str]) -> None:
@@ -53,13 +58,15 @@ def configure_log(verbose: bool) -> None:
     )
 
 
-def progress_bar() -> Progress:
+def progress_bar(auto_refresh: bool = True) -> Progress:
+    """Without `auto_refresh` it is drawn only when asked, and so leaves a debugger's prompt alone."""
     console = _console(stderr=True)
     return Progress(
         BarColumn(bar_width=24),
         TaskProgressColumn(),
         TextColumn("{task.description}", markup=False),
         console=console,
+        auto_refresh=auto_refresh,
         transient=True,
         disable=not console.is_terminal,
         redirect_stdout=sys.stdout.isatty(),
@@ -105,7 +112,7 @@ class RoundProgress:
                 self._bar.console.print(
                     f"{clock}  level {level:<2} {ending:<11}  shots: {len(attempt.shots)}"
                 )
-        self._bar.update(self._task, completed=seconds, description=f"{clock}  {self._status}")
+        self._bar.update(self._task, completed=seconds, description=f"{clock}  {self._status}", refresh=True)
 
 
 def show_result(result: Result, as_json: bool) -> None:
@@ -124,6 +131,8 @@ def show_result(result: Result, as_json: bool) -> None:
     for level in result.levels:
         table.add_row(str(level.level), f"{level.best:,}", str(level.attempts), str(level.shots))
     show_tables(table)
+    for line in failure_lines(result.fallback_shots, result.errors):
+        print(line)
 
 
 def show_tables(*tables: Table) -> None:

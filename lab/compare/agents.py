@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from client import events
 from client.agents.loading import load_agent
 from client.defaults import LOOPBACK
+from client.events.failures import Failures
 from client.events.log import log_event
 from client.round.journal import Journal
 from client.round.round import Round
@@ -24,17 +26,24 @@ def play_agent(
 ) -> BoutResult:
     """The journal is kept in `scratch`, so that a restart takes up the round as `play` would."""
     clock = SkippingClock()
-    referee = Referee(bout, earlier, lambda: clock)
+    referee, failures = Referee(bout, earlier, lambda: clock), Failures()
 
     def listen(seconds: float, event: events.Event) -> None:
         if isinstance(event, events.Failed):
             referee.mistakes[event.reason] += 1
-        tell(referee.played())
+        tell(played())
+
+    def played() -> BoutResult:
+        errors = dict(Counter(earlier.errors) + failures.errors)
+        fallback_shots = earlier.fallback_shots + failures.fallback_shots
+        return referee.played().model_copy(update={"errors": errors, "fallback_shots": fallback_shots})
 
     async def play() -> None:
         async with referee.arena.serving(LOOPBACK, 0) as port:
             listeners: list[events.Listener] = [journal, listen, log_event]
-            round_ = Round(agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory)
+            round_ = Round(
+                agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory, failures=failures
+            )
             with contextlib.closing(round_):
                 await round_.play()
 
@@ -43,4 +52,4 @@ def play_agent(
     # The journal goes by the calendar's clock, which has missed the waits that were skipped.
     memory = journal.memory and replace(journal.memory, start=time.time() - referee.played().game_seconds)
     asyncio.run(play())
-    return referee.played()
+    return played()

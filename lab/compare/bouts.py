@@ -14,6 +14,7 @@ from typing import Literal
 import pydantic
 
 from arena.level_files import Level
+from client.result import failure_lines
 from lab.defaults import PATIENCE
 from lab.sources import ROOT, sources
 
@@ -58,7 +59,8 @@ class Bout:
         if not self.entrant.command:
             digest.update(repr((self.cores, self.thinking)).encode())
         for path in filter(os.path.isfile, files):
-            digest.update(path.read_bytes())
+            with path.open("rb") as file:  # a rival's model may not fit into memory
+                digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
 
 
@@ -91,6 +93,13 @@ class BoutResult(pydantic.BaseModel, frozen=True):
     """The server's level counter, which outlives a restart."""
     mistakes: dict[str, int] = {}
     """What went wrong along the way, and how often it was noted."""
+    fallback_shots: int = 0
+    errors: dict[str, int] = {}
+    """With `fallback_shots`, as in a round's result; a rival has neither."""
+
+    @property
+    def troubles(self) -> list[str]:
+        return [*filter(None, [self.trouble]), *failure_lines(self.fallback_shots, self.errors)]
 
     def later(self, seconds: float) -> "BoutResult":
         """After that long without play. The round's clock runs only once the client has joined."""

@@ -1,6 +1,7 @@
 """The figures of a group of entrants who played the same rounds."""
 
 import itertools
+import math
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass
@@ -32,13 +33,22 @@ class Row:
         return round(statistics.fmean(played.shots for played in self.rounds))
 
     @property
+    def fallback_shots(self) -> int:
+        """In a round, on average, and rounded up so that a single one shows."""
+        return math.ceil(statistics.fmean(played.fallback_shots for played in self.rounds))
+
+    @property
     def restarts(self) -> int:
         """In all rounds together."""
         return sum(played.restarts for played in self.rounds)
 
     @property
     def troubles(self) -> list[str]:
-        return [f"round {number}: {it.trouble}" for number, it in enumerate(self.rounds, 1) if it.trouble]
+        return [
+            f"round {number}: {trouble}"
+            for number, it in enumerate(self.rounds, 1)
+            for trouble in it.troubles
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +91,7 @@ class Table:
             "levels": [[level.name for level in levels] for levels in self.levels],
             "scores": {name: [played.scores for played in row.rounds] for name, row in rows.items()},
             "shots": {name: row.shots for name, row in rows.items()},
+            "fallback_shots": {name: row.fallback_shots for name, row in rows.items()},
             "restarts": {name: row.restarts for name, row in rows.items()},
             "troubles": {name: row.troubles for name, row in rows.items() if row.troubles},
         }

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from arena.art import draw_play
-from arena.level_files import Level, printable
+from arena.level_files import Level
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
+from world.plain import printable
 
 MAX_DRAWN = 200
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from client.agent import Agent, Decision, Outcome, Standing, Turn, Wait
 from client.agents.ber import BerAgent
+from client.agents.options import AgentOptions
 from client.agents.search import history, jobs
 from client.agents.search.choice import Choice, choose
 from client.agents.search.notes import Notes
@@ -23,6 +24,7 @@ from planner.mcts.settings import Modules
 from planner.shots.positions import Position
 from world.errors import InputError
 from world.flight import Shot
+from world.plain import plain
 from world.scene import Scene
 
 _LONGEST_THOUGHT, _QUICK_THOUGHT, _LAST_JOBS = 5.0, 1.0, 0.6
@@ -67,6 +69,11 @@ class SearchAgent(Agent):
 
         It learns in memory, and also into `experience` if that is given. With 0 `cores` it starts no worker.
         """
+        given = AgentOptions.current()
+        thinking = given.thinking if thinking == math.inf else plain(thinking)
+        cores = given.cores if cores is None else plain(cores)
+        seed = given.seed if seed is None else plain(seed)
+        experience = experience or given.experience
         if not thinking > 0:
             raise InputError(f"--thinking must be more than 0 seconds, not {thinking}")
         known = experience or Experience()
@@ -80,6 +87,10 @@ class SearchAgent(Agent):
         self._levels: dict[int, Notes] = {}
         self._thought: _Thought | None = None
         self._fired: Choice | None = None
+
+    @property
+    def thinking_limit(self) -> float:
+        return self._thinking
 
     @property
     def rollouts(self) -> int:

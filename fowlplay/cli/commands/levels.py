@@ -117,9 +117,9 @@ def _convert(
     sources: list[Path], paths: list[Path], write: Callable[[Path, Path], Sequence[str]], as_json: bool
 ) -> None:
     """`write` tells what it left out. A source that is refused does not stop the rest."""
-    from arena.level_files import printable
     from fowlplay.cli import terminal
     from lab.levels.showing import with_remarks
+    from world.plain import printable
 
     refused = []
     with terminal.progress_bar() as bar:

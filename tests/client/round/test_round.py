@@ -141,6 +141,7 @@ async def test_a_hang_in_the_agent_costs_one_plain_shot(lone_pig, monkeypatch, h
     assert result.total == WIN
     assert [event.reason for event in heard.of(events.Failed)] == ["the agent took over 0.3 s to shoot"]
     assert len(threads) == len(heard.of(events.Shot)) > 1
+    assert (result.fallback_shots, result.errors) == (1, {"the agent took over 0.3 s to shoot": 1})
 
 
 @pytest.mark.parametrize("fault", [lambda: 1 / 0, threading.Event().wait], ids=["error", "hang"])

@@ -44,7 +44,7 @@ def level(tmp_path, lone_pig):
 
 def test_a_round_is_recorded_replayed_and_trained_on(run_json, level, tmp_path):
     (result,) = run_json("qualify", "--levels", level, "--minutes", 1, "--agent", "ber", "--record", "round")
-    assert set(result) == {"total", "levels", "game_seconds"}
+    assert set(result) == {"total", "levels", "game_seconds", "fallback_shots", "errors"}
     assert set(result["levels"][0]) == {"level", "best", "attempts", "shots"}
     assert result["total"] == result["levels"][0]["best"] > 0
 
