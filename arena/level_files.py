@@ -1,21 +1,23 @@
 """Levels as JSON files."""
 
+import contextlib
 import json
 import logging
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import pydantic
 
 from arena.chrome.reading import read_scene
 from arena.chrome.schema import LevelFile, is_level_file
+from arena.crowding import MAX_PAIRS, is_crowded
 from world.camera import MAX_SCALE, MIN_SCALE, SCREEN_HEIGHT, SCREEN_WIDTH
 from world.catalogue import FORMS
 from world.errors import InputError
 from world.files import files_in, replace_file
-from world.flight import Shot
+from world.flight import Shot, within_a_turn
 from world.geometry import is_heaped
 from world.plain import printable
 from world.scene import SLING_SIZE, Scene, Shape
@@ -70,6 +72,16 @@ class Level(pydantic.BaseModel, frozen=True, extra="forbid", allow_inf_nan=False
             raise ValueError(fault)
         return scene
 
+    @pydantic.field_validator("solution", mode="before")
+    @classmethod
+    def _within_a_turn(cls, shots: Any) -> Any:
+        """Release 0.1 stored any angle."""
+        for shot in shots if isinstance(shots, list) else ():
+            if isinstance(shot, dict) and isinstance(shot.get("angle"), int | float):
+                with contextlib.suppress(OverflowError, ValueError):
+                    shot["angle"] = within_a_turn(shot["angle"])
+        return shots
+
     @pydantic.model_validator(mode="after")
     def _has_birds_for_solution(self) -> Self:
         if len(self.solution) > len(self.scene.birds):
@@ -116,6 +128,8 @@ def _faults(scene: Scene) -> Iterator[str]:
             yield f"body {number}: the catalogue has no {body.material} of the form {body.form!r}"
         if body.shape in (Shape.TRIANGLE, Shape.HOLLOW_TRIANGLE, Shape.POLYGON) and not body.corners:
             yield f"body {number}: a {body.shape} needs its corners"
+    if is_crowded(scene):  # last, as it relies on the limits above
+        yield f"its objects lie inside one another, or too close: over {MAX_PAIRS:,} pairs may collide"
 
 
 def level_of(name: str, scene: Scene) -> Level:

@@ -34,8 +34,9 @@ _KINDS = "PNG, JPEG, BMP or WebP"
 _SIZES = f"{SCREEN_WIDTH}x{SCREEN_HEIGHT}, or the same shape up to {MAX_DENSITY} times as wide"
 
 
-def load_picture(path: Path) -> Picture:
+def load_picture(path: str | Path) -> Picture:
     """Reads a screenshot, shrinking a high-density capture. Its size is checked before it is decoded."""
+    path = Path(path)
     try:
         if not path.is_file():
             raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")

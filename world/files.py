@@ -32,6 +32,15 @@ def _order(path: Path) -> tuple[list[str | int], str]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
 
 
+def read_limited(path: Path, megabytes: int, what: str) -> bytes:
+    """Goes by what it reads, since a pipe or a device has no size."""
+    with path.open("rb") as file:
+        content = file.read(megabytes * 10**6 + 1)
+    if len(content) > megabytes * 10**6:
+        raise InputError(f"{path}: over {megabytes} MB, which is too large for {what}")
+    return content
+
+
 def check_replaceable(path: Path, mark: bytes = DRAWN) -> None:
     """Refuses a file of the user's own. What we wrote there earlier has our `mark` in it."""
     if not (path.is_file() and path.stat().st_size):

@@ -11,12 +11,15 @@ from numpy.typing import ArrayLike
 
 from world.camera import Floats
 from world.constants import FULL_PULL, GRAVITY, Flight
+from world.plain import plain
 from world.scene import Bird, Point, Scene
 
 LONGEST_TAP = 60.0
 
 _GRAB_RADIUS = 1.5
 """Metres. Recorded presses 1.3 m from the pivot fired their birds, and one at 3.6 m earned nothing."""
+_WIDEST_ANGLE = 6.5
+"""A full turn, with room for noise."""
 _SLACK = 0.05
 _PATH_STEP = 0.04
 
@@ -31,8 +34,18 @@ class Shot:
     """The share of a full pull."""
 
     def __post_init__(self) -> None:
+        for name in ("angle", "tap", "power"):
+            if type(number := getattr(self, name)) is not float:  # numpy's are slow, and some overflow
+                object.__setattr__(self, name, float(plain(number)))
         if not (math.isfinite(self.angle) and 0 <= self.tap <= LONGEST_TAP and 0 < self.power <= 1):
             raise ValueError(f"a shot needs a finite angle, a tap of 0 to 60 s and a power up to 1: {self}")
+        if abs(self.angle) > _WIDEST_ANGLE:
+            raise ValueError(f"a shot's angle is in radians; for degrees, write math.radians({self.angle:g})")
+
+
+def within_a_turn(angle: float) -> float:
+    """For an angle from a file."""
+    return math.fmod(angle, math.tau)
 
 
 def grabs_bird(scene: Scene, pixel: Point) -> bool:

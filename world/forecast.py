@@ -11,6 +11,7 @@ from world.flight import Shot
 from world.layout import Layout
 from world.noise import USUAL, Noise, guessed_physics
 from world.physics import Simulation
+from world.plain import plain
 from world.scene import Bird
 from world.tuning import physics_in_use
 
@@ -52,7 +53,7 @@ class WorldModel:
         self, layout: Layout, bird: Bird, shot: Shot, count: int, seed: int = 0
     ) -> Iterator[Simulation]:
         """Each simulation is open until the next is asked for."""
-        chance = Random(seed)
+        chance = Random(plain(seed))
         for _ in range(count):
             with self.rollout(layout, bird, shot, chance) as simulation:
                 yield simulation

@@ -10,7 +10,7 @@ from typing import Any
 
 from world.constants import Physics
 from world.errors import InputError
-from world.files import data_folder, replace_file
+from world.files import data_folder, read_limited, replace_file
 
 VERSION = 1
 FILE_NAME = "physics.json"
@@ -74,7 +74,7 @@ def _check(constants: Mapping[str, float], path: Path) -> None:
 
 def load_physics(path: Path) -> Physics:
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(read_limited(path, 1, "a file of physical constants"))
         if stored["version"] > VERSION:
             raise InputError(f"{path}: these physical constants need a newer fowlplay")
         _check(stored["constants"], path)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import secrets
 import socket
@@ -31,6 +32,10 @@ _UNREAD_MESSAGES = 500
 # In seconds.
 _KEEPALIVE = 15
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0
+
+_LIBRARY_LOG = logging.getLogger(f"{__name__}.aiomqtt")
+# All else that it says is about a lost connection, which `Reconnector` reports, and only once.
+_LIBRARY_LOG.addFilter(lambda record: "queue is full" in record.getMessage())
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +136,7 @@ class Reconnector:
             tls_context=broker.tls,
             identifier=self._identifier,
             will=self._will,
+            logger=_LIBRARY_LOG,
             keepalive=_KEEPALIVE,
             max_queued_incoming_messages=_UNREAD_MESSAGES,
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
@@ -155,7 +161,15 @@ def new_loop() -> asyncio.AbstractEventLoop:
     """aiomqtt needs a selector loop, which is not the default on Windows."""
     loop = asyncio.SelectorEventLoop()
     loop.set_default_executor(_Unawaited())
+    loop.set_exception_handler(_unless_connection_lost)
     return loop
+
+
+def _unless_connection_lost(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A lost connection leaves aiomqtt with an error that nobody awaits, and writes to a closed socket."""
+    error = context.get("exception")
+    if not isinstance(error, aiomqtt.MqttError | OSError):
+        loop.default_exception_handler(context)
 
 
 def run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, None]) -> None:

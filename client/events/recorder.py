@@ -27,7 +27,8 @@ class Recorder:
     When the folder reaches its cap or the disk is full, the recording ends and play goes on.
     """
 
-    def __init__(self, folder: Path, megabytes: float = RECORD_MEGABYTES) -> None:
+    def __init__(self, folder: str | Path, megabytes: float = RECORD_MEGABYTES) -> None:
+        folder = Path(folder)
         self._folder, self._megabytes = folder, megabytes
         self._file: IO[bytes] | None = None
         self._pictures = 0

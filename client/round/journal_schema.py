@@ -9,7 +9,7 @@ import pydantic
 
 from client.agent import Attempt, Decision, Outcome
 from world.camera import Box, Camera
-from world.flight import Shot
+from world.flight import Shot, within_a_turn
 from world.scene import Bird, Body, Material, Scene, Shape
 
 _Points = tuple[tuple[float, float], ...]
@@ -72,7 +72,8 @@ class _SavedOutcome(_Saved):
     id: str
 
     def restored(self) -> Outcome:
-        decision = Decision(Shot(**vars(self.decision.shot)))
+        shot = self.decision.shot
+        decision = Decision(Shot(within_a_turn(shot.angle), shot.tap, shot.power))
         after = self.after.restored() if self.after else None
         return Outcome(self.level, self.before.restored(), decision, self.points, after, self.trail, self.id)
 

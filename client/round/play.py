@@ -1,6 +1,7 @@
 """A round on a server, from connecting to the result."""
 
 import contextlib
+import operator
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +24,7 @@ async def play(
     port: int = PORT,
     team: int = DEFAULT_TEAM,
     *,
-    record: Path | None = None,
+    record: str | Path | None = None,
     record_megabytes: float = RECORD_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
@@ -34,6 +35,7 @@ async def play(
 
     With `resume`, the round is kept in the data folder as it goes, and one that was cut off is taken up.
     """
+    port, team = operator.index(port), operator.index(team)
     # Files come first: a connection that ends unused keeps its place at the server.
     try:
         journal = Journal(Experience().folder, host, port, team) if resume else None

@@ -17,6 +17,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from world.errors import InputError
+from world.files import read_limited
 
 _PREFIX = "FOWLPLAY_"
 _DATA = "FOWLPLAY_DATA"
@@ -28,7 +29,6 @@ _SHARED_ONLY_BY = {
     "out": set(),
 }
 """These mean different things to different commands. The rest must be named with their command."""
-_MOST_BYTES = 2**20
 
 
 class _Setting(NamedTuple):
@@ -177,10 +177,7 @@ def _word(value: object, option: TyperOption) -> str:
 
 
 def _read_toml(path: Path) -> dict[str, object]:
-    with path.open("rb") as file:
-        content = file.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise InputError(f"{path}: over 1 MB, which is too large for a file of settings")
+    content = read_limited(path, 1, "a file of settings")
     try:
         return tomllib.loads(content.decode("utf-8-sig"))  # Windows may write a byte order mark
     except UnicodeError:

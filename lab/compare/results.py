@@ -9,7 +9,7 @@ import pydantic
 
 from lab.compare.bouts import Bout, BoutResult
 from world.errors import InputError
-from world.files import replace_file
+from world.files import read_limited, replace_file
 
 RESULTS, CHART = "results.json", "chart.png"
 
@@ -35,7 +35,9 @@ class ResultStore:
     def load(self, bout: Bout) -> BoutResult | None:
         path = self.log_of(bout).with_suffix(".json")
         try:
-            return BoutResult.model_validate_json(path.read_bytes()) if path.exists() else None
+            return (
+                BoutResult.model_validate_json(read_limited(path, 20, "a result")) if path.exists() else None
+            )
         except pydantic.ValidationError as error:
             raise InputError(f"{path}: this result is damaged, or needs a newer fowlplay") from error
 

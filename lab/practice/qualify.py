@@ -1,6 +1,7 @@
 """A local round: the arena and the competition client, joined by a socket and a clock."""
 
 import contextlib
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,18 +20,20 @@ from client.result import Result
 from client.round.play import play
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
+from world.errors import InputError
+from world.plain import plain
 
 
 async def qualify(
     agent: Agent,
-    levels: str | Path | Sequence[Level] = DEFAULT_SET,
+    levels: str | Path | Sequence[Level | str | Path] = DEFAULT_SET,
     minutes: int = 30,
     seed: int | None = None,
     *,
     variation: float = 1.0,
     still_camera: bool = False,
     faults: Sequence[TimedFault] = (),
-    record: Path | None = None,
+    record: str | Path | None = None,
     record_megabytes: float = RECORD_MEGABYTES,
     listeners: Sequence[Listener] = (),
     safe_shots: bool = False,
@@ -38,10 +41,13 @@ async def qualify(
 ) -> Result:
     """Plays a round on the arena. Waits are skipped, so it takes only as long as the computing does."""
     clock = SkippingClock()
-    chosen = levels_for_round(load_levels(levels) if isinstance(levels, str | Path) else levels, seed)
+    if minutes != int(minutes):
+        raise InputError(f"a round lasts a whole number of minutes, not {minutes}")
+    sources, seed = [levels] if isinstance(levels, str | os.PathLike) else levels, plain(seed)
+    loaded = [level for it in sources for level in ([it] if isinstance(it, Level) else load_levels(it))]
     arena = Arena(
-        chosen,
-        Rules(minutes),
+        levels_for_round(loaded, seed),
+        Rules(int(minutes)),
         seed,
         variation=variation,
         still_camera=still_camera,

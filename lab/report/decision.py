@@ -7,7 +7,7 @@ import shapely
 
 from client.events import schema
 from world.camera import SCREEN_WIDTH, Camera, Floats
-from world.flight import Shot, path_of
+from world.flight import Shot, path_of, within_a_turn
 from world.scene import Bird
 from world.tuning import physics_in_use
 
@@ -70,7 +70,7 @@ class _Obstacles:
 
     def flight(self, aim: schema.AimRecord) -> dict[str, Any]:
         """`flight` goes up to the first thing in the way, and `beyond` goes on through it."""
-        shot = Shot(aim.angle, aim.tap, max(aim.power, _WEAKEST_PULL))
+        shot = Shot(within_a_turn(aim.angle), aim.tap, max(aim.power, _WEAKEST_PULL))
         path = self._camera.to_pixels(path_of(self._pivot, self._bird, shot, self._flight))
         path = path.clip((-10, _ABOVE_THE_SCREEN), (SCREEN_WIDTH + 10, SCREEN_WIDTH))
         path = shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), _STRIDE))

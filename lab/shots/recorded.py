@@ -1,5 +1,6 @@
 """Shots that were really played, from a CSV table or a recording."""
 
+import contextlib
 import csv
 import functools
 import json
@@ -16,7 +17,9 @@ from planner.ber.targets import Features
 from planner.ber.tree import Kind
 from protocol.messages import Drag
 from world.errors import InputError
-from world.files import files_in
+from world.files import files_in, read_limited
+
+TABLE_MEGABYTES, RECORDING_MEGABYTES, LINE_MEGABYTES = 20, 500, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +48,10 @@ def read_shots(path: Path) -> list[RecordedShot]:
         return [shot for file in recordings_in(path) for shot in read_shots(file)]
     if path.suffix.lower() == recorder.SUFFIX:
         return _recording(path)
+    with _as_utf8(path):
+        text = read_limited(path, TABLE_MEGABYTES, "a table").decode("utf-8-sig")
     try:
-        return list(_table(path, _text(path).splitlines()))
+        return list(_table(path, text.splitlines()))
     except csv.Error as error:
         raise InputError(f"{path}: not a CSV table ({error})") from error
 
@@ -57,9 +62,10 @@ def recordings_in(folder: Path) -> list[Path]:
     raise InputError(f"{folder}: no recording ({recorder.SUFFIX}) in this folder")
 
 
-def _text(path: Path) -> str:
+@contextlib.contextmanager
+def _as_utf8(path: Path) -> Iterator[None]:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        yield
     except UnicodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as that") from error
 
@@ -67,8 +73,8 @@ def _text(path: Path) -> str:
 def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
     lines = [line for line in lines if line.strip(" ,;\t")]
     delimiter = max(",;\t", key="".join(lines[:1]).count)
-    header, *rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)) or [[]]
-    names = [name.strip().lower() for name in header]
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    names = [name.strip().lower() for name in next(rows, ())]
     for name, field in sorted(_Row.model_fields.items()):
         if names.count(name) > 1 or (field.is_required() and name not in names):
             raise InputError(f"{path}: the first line must name the column {name!r}, once")
@@ -126,17 +132,30 @@ def _target(considered: schema.ConsideredRecord) -> tuple[Kind, Features] | None
 
 def read_records(path: Path, without: Container[str] = ()) -> Iterator[schema.EventRecord]:
     """Each event of a recording, `without` the fields of those names."""
-    lines = [(number, line) for number, line in enumerate(_text(path).split("\n"), 1) if line.strip()]
-    _check_first_line(path, lines[0][1] if lines else "")
-    for number, line in lines[1:]:
+    lines = _lines(path)
+    _check_first_line(path, next(lines, (1, ""))[1])
+    for number, line in lines:
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError) as error:
-            if number == lines[-1][0]:
+            if next(lines, None) is None:
                 return  # the round was cut off in the middle of a line
             raise InputError(f"{path}: line {number} is not JSON") from error
         if record := schema.event_record(fields, f"{path}: line {number}", without):
             yield record
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, with their numbers."""
+    if path.stat().st_size > RECORDING_MEGABYTES * 10**6:
+        raise InputError(f"{path}: over {RECORDING_MEGABYTES} MB, which is too large for a recording")
+    longest = LINE_MEGABYTES * 10**6
+    with path.open(encoding="utf-8-sig") as file, _as_utf8(path):
+        for number, line in enumerate(iter(lambda: file.readline(longest + 1), ""), 1):
+            if len(line) > longest:
+                raise InputError(f"{path}: line {number} is over {LINE_MEGABYTES} MB, which no event is")
+            if line.strip():
+                yield number, line
 
 
 def _check_first_line(path: Path, line: str) -> None:

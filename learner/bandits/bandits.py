@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from learner.bandits.matches import Context, Match, Settings
 from learner.bandits.naive_sampling import Combination, Epsilons, Table, Tally, recommend, sample
 from world.errors import InputError
+from world.plain import plain
 
 Scope = Literal["game", "level", "features"]
 
@@ -34,10 +35,11 @@ class Bandits:
         from the others equally; with `features` it borrows more from those that are more like it."""
         if scope not in get_args(Scope):
             raise InputError(f"scope must be {' or '.join(get_args(Scope))}, not {scope!r}")
+        choices = {name: list(map(plain, values)) for name, values in choices.items()}
         if not choices or not all(choices.values()):
             raise InputError("there must be a module to choose for, and each needs a value")
         self._choices, self._sizes = choices, [len(values) for values in choices.values()]
-        self._scope, self._epsilons, self._chance = scope, epsilons, Random(seed)
+        self._scope, self._epsilons, self._chance = scope, epsilons, Random(plain(seed))
         self._tables: dict[Context, dict[Combination, Tally]] = defaultdict(lambda: defaultdict(Tally))
         for match in matches:
             self.learn(match)

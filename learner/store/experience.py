@@ -15,6 +15,7 @@ from planner.ber.targets import Features
 from planner.ber.tree import Kind
 from world.constants import Physics
 from world.files import data_folder
+from world.plain import plain
 from world.scene import Bird
 from world.tuning import FILE_NAME, physics_in_use, save_physics
 
@@ -23,8 +24,8 @@ PRACTICE = "practice"
 
 
 class Experience:
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or data_folder()
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder or data_folder())
         self.weights_path = self.folder / "weights.npz"
         self.physics_path = self.folder / FILE_NAME
         self._database = Database(self.folder / "experience.sqlite")
@@ -74,7 +75,12 @@ class Experience:
             "matches",
             None,
             datetime.now(UTC).isoformat(timespec="seconds"),
-            *(game, level, json.dumps([float(it) for it in features]), json.dumps(dict(match.settings))),
+            *(
+                game,
+                plain(level),
+                json.dumps([float(it) for it in features]),
+                json.dumps(dict(match.settings), default=plain),
+            ),
             *(bool(match.won), float(match.score), float(match.reward), float(match.iterations_per_move)),
         )
 

@@ -28,7 +28,7 @@ class Aiming(ABC):
         """For each target pixel, the pulls of the low and the high arc; NaN where there is none."""
 
     @abstractmethod
-    def tap_ms(self, pull: float, column: float, percent: float) -> int:
+    def tap_ms(self, angle: float, column: float, percent: float) -> int:
         """When to tap, for the bird to be that part of the way to a column. 0% is no tap."""
 
     @abstractmethod
@@ -43,6 +43,6 @@ class Aiming(ABC):
     def moved_to(self, scene: Scene) -> Self:
         """For another picture of the level, with what trails have taught."""
 
-    def pulls_to(self, target: ArrayLike) -> list[float]:
+    def pulls_to(self, pixel: ArrayLike) -> list[float]:
         """The pulls that reach one target pixel, flattest first."""
-        return [pull for pull in self.aim(target)[0].tolist() if not math.isnan(pull)]
+        return [pull for pull in self.aim(pixel)[0].tolist() if not math.isnan(pull)]

@@ -59,12 +59,12 @@ class FittedAim(Aiming):
         steepest = math.radians(STEEPEST_DEGREES[self.scene.bird or Bird.RED])
         return np.where((room >= 0) & (right > 0) & (pulls <= steepest), pulls, np.nan)
 
-    def tap_ms(self, pull: float, column: float, percent: float) -> int:
+    def tap_ms(self, angle: float, column: float, percent: float) -> int:
         if not percent:
             return 0
         pivot = self.scene.pivot
         x = pivot[0] + (self._x(column) - pivot[0]) * percent / 100
-        return max(1, round(1000 * (float(seconds_to(pivot, pull, x, self.flight)) - self.flight.tap_delay)))
+        return max(1, round(1000 * (float(seconds_to(pivot, angle, x, self.flight)) - self.flight.tap_delay)))
 
     def column_at(self, pull: float, tap: float) -> float:
         flight, camera = self.flight, self.scene.camera

@@ -96,14 +96,14 @@ class Trajectories(Aiming):
     def moved_to(self, scene: Scene) -> Self:
         return self.of(scene, self.scale_factor)
 
-    def tap_ms(self, pull: float, column: float, percent: float) -> int:
+    def tap_ms(self, angle: float, column: float, percent: float) -> int:
         if not percent:
             return 0
-        angle = pull - float(_offset(pull))
+        launch = angle - float(_offset(angle))
         tap_column = int((column - self.sling.x) * (percent / 100) + self.sling.x)
-        distance = tap_column - self.reference[0] + self.scale * _FULL_PULL * math.cos(angle)
+        distance = tap_column - self.reference[0] + self.scale * _FULL_PULL * math.cos(launch)
         return _to_int(
-            distance / self.scale / (self.speed(angle) * math.cos(angle)) * round(1000 * TIME_UNIT)
+            distance / self.scale / (self.speed(launch) * math.cos(launch)) * round(1000 * TIME_UNIT)
         )
 
     def column_at(self, pull: float, tap: float) -> float:

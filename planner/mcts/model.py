@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
 from random import Random
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -40,4 +43,22 @@ class ForwardModel(ABC, Generic[State, Action]):
 
     def same(self, predicted: State, real: State) -> bool:
         """Whether what was worked out for the one, its actions included, holds for the other."""
-        return predicted == real
+        return _equal(predicted, real)
+
+
+def _equal(one: Any, other: Any) -> bool:
+    """As `==`, which gives no single answer for numpy arrays or for what holds them."""
+    if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
+        return np.array_equal(one, other)
+    try:
+        return bool(one == other)
+    except ValueError:
+        if is_dataclass(one):
+            return all(
+                _equal(getattr(one, it.name), getattr(other, it.name)) for it in fields(one) if it.compare
+            )
+        if isinstance(one, dict):
+            return one.keys() == other.keys() and all(_equal(one[key], other[key]) for key in one)
+        if isinstance(one, tuple | list):
+            return len(one) == len(other) and all(map(_equal, one, other))
+        raise

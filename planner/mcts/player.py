@@ -12,6 +12,7 @@ from planner.mcts.settings import Modules, Tuning
 from planner.mcts.simulation import Simulator
 from planner.mcts.tree import Edge, Grower, Node
 from world.errors import InputError
+from world.plain import plain
 
 _BASE_AGENT, _THESIS = Modules(), Tuning()
 
@@ -38,7 +39,7 @@ class Player(Generic[State, Action]):
         values = {**(heuristics or {}), "off": value}
         if modules.heuristic not in values:
             raise InputError(f"no heuristic is called {modules.heuristic!r}; there are {', '.join(values)}")
-        self._model, self._modules, self._tuning, self._chance = model, modules, tuning, Random(seed)
+        self._model, self._modules, self._tuning, self._chance = model, modules, tuning, Random(plain(seed))
         self._meter = Meter(model, self._chance, now)
         self._simulator = Simulator(
             model, values[modules.heuristic], modules, tuning, self._meter, self._chance

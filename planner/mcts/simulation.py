@@ -40,14 +40,14 @@ class Simulator(Generic[State, Action]):
         return state
 
     def follow_up(self, state: State, action: Action) -> Action | None:
-        return self.model.follow_up(state, action) if self.model.simulation_actions(state) else None
+        return self.model.follow_up(state, action) if len(self.model.simulation_actions(state)) else None
 
     def simulate(self, state: State) -> float:
         step, list_actions, random = self.meter.step, self.model.simulation_actions, self._chance.random
         before, action = state, None
         for _ in range(self._tuning.simulation_steps):
             actions = list_actions(state)
-            if not actions:
+            if not len(actions):  # it may be a numpy array
                 break
             before, action = state, actions[int(random() * len(actions))]
             state = step(state, action)

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import gc
 import http.client
 import json
 import socket
@@ -116,6 +117,21 @@ def test_a_broker_that_comes_late_or_restarts_is_told_how_things_stand(broker):
             assert json.loads(eventually(lambda: last(heard, "fowlplay/a/scores")))["total"] == 700  # noqa: B023
             assert eventually(lambda: last(heard, "fowlplay/a/status")) == "online"  # noqa: B023
             broker.stop()
+
+
+def test_a_broker_that_keeps_going_down_causes_no_traceback(caplog, monkeypatch):
+    monkeypatch.setattr("client.events.broker._LONGEST_PAUSE", 0.001)
+    accepted = b"\x20\x02\0\0"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(30)
+        with Telemetry(Broker.at(f"mqtt://127.0.0.1:{server.getsockname()[1]}"), "a"):
+            for _ in range(20):
+                with server.accept()[0] as caller:
+                    caller.recv(1000)
+                    caller.sendall(accepted)
+            server.close()
+    gc.collect()
+    assert caplog.text == ""
 
 
 def test_only_the_latest_events_wait_for_a_broker(broker, monkeypatch):
