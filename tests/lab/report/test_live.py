@@ -120,7 +120,8 @@ def test_a_broker_that_comes_late_or_restarts_is_told_how_things_stand(broker):
 
 
 def test_a_broker_that_keeps_going_down_causes_no_traceback(caplog, monkeypatch):
-    monkeypatch.setattr("client.events.broker._LONGEST_PAUSE", 0.001)
+    for pause in ("_FIRST_PAUSE", "_LONGEST_PAUSE"):
+        monkeypatch.setattr(f"client.events.broker.{pause}", 0.001)
     accepted = b"\x20\x02\0\0"
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(30)
