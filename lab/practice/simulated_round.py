@@ -3,6 +3,7 @@
 Thinking is charged by the rollout, so a run depends on its seed alone. It is no measure of a real round.
 """
 
+import contextlib
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,16 +13,65 @@ from arena.variation import hidden_layout, hidden_physics
 from client.agent import THINKING_SECONDS, Agent, Attempt, Outcome, Standing, Turn, Wait, decide
 from client.round.scoreboard import Scoreboard
 from world.constants import POINTS_PER_UNUSED_BIRD, Physics
-from world.flight import path_of
+from world.flight import Shot, path_of
+from world.layout import Layout
 from world.noise import AIM_AND_TAP
 from world.physics import Simulation
-from world.scene import Scene
+from world.scene import Point, Scene
 
 ROLLOUTS_A_SECOND = 200
 """On one core."""
 
 # In seconds.
 _LOAD, _LOOK, _WON_PAGE, _LOST_PAGE = 6.0, 0.5, 10.0, 2.5
+
+
+class SimulatedAttempt(contextlib.AbstractContextManager["SimulatedAttempt"]):
+    """One attempt, shot by shot. It must be closed, as by a `with` block."""
+
+    def __init__(self, layout: Layout, physics: Physics, chance: Random) -> None:
+        """`chance` gives the errors of aim and tap, which do not depend on the shots."""
+        self.scene = layout.scene
+        self.trail: tuple[Point, ...] = ()
+        """The dots that the last bird left, in pixels."""
+        self._game, self._chance = Simulation(layout, physics), chance
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._game.close()
+
+    @property
+    def is_won(self) -> bool:
+        return not self.scene.pigs
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_won or not self.scene.birds
+
+    @property
+    def points(self) -> int:
+        """So far, without the bonus for unused birds."""
+        return self._game.points
+
+    @property
+    def score(self) -> int:
+        """What the level counts for: 0 unless it is won."""
+        return self.is_won * (self.points + POINTS_PER_UNUSED_BIRD * len(self.scene.birds))
+
+    def shoot(self, shot: Shot) -> float:
+        """Gives the seconds until all is slow, which a client would have waited."""
+        game, before, start = self._game, self.scene, self._game.time
+        fired = AIM_AND_TAP.of_shot(shot, self._chance)
+        game.play(before.birds[0], fired, hasty=True)
+        seconds = game.time - start
+        game.run(2)  # the next shot is chosen before the last creep has ended
+        self.scene = replace(before, birds=before.birds[1:], bodies=tuple(game.bodies().values()))
+        path = path_of(before.pivot, before.birds[0], replace(fired, tap=0), game.physics.flight)
+        trail = path[(path[:, 0] > before.pivot[0]) & (path[:, 0] < min(it.x for it in before.bodies))]
+        self.trail = tuple(map(tuple, before.camera.to_pixels(trail).tolist()))
+        return seconds
 
 
 class SimulatedRound:
@@ -51,33 +101,26 @@ class SimulatedRound:
 
     def attempt(self, level: int = 1) -> Attempt:
         self._wait(_LOAD, loading=level)
-        scene, shots = self._layouts[level - 1].scene, tuple[Outcome, ...]()
-        with Simulation(self._layouts[level - 1], self._physics) as game:
-            while scene.birds and scene.pigs:
-                turn = self._turn(scene, level, shots, game.points)
+        # An attempt's luck must not depend on how many shots the earlier ones took.
+        shots, luck = tuple[Outcome, ...](), Random(self._chance.getrandbits(64))
+        with SimulatedAttempt(self._layouts[level - 1], self._physics, luck) as game:
+            while not game.is_over:
+                turn = self._turn(game.scene, level, shots, game.points)
                 if shots and self._agent.gives_up(turn):
                     break
                 shots += (self._shoot(turn, game),)
-                scene = shots[-1].after or scene
-            won = not scene.pigs
-            self._wait(_WON_PAGE if won else _LOST_PAGE * (not scene.birds))
-            attempt = Attempt(shots, won, won * (game.points + POINTS_PER_UNUSED_BIRD * len(scene.birds)))
+            self._wait(_WON_PAGE if game.is_won else _LOST_PAGE * game.is_over)
+            attempt = Attempt(shots, game.is_won, game.score)
         if self.now() < self._end:
             self._scoreboard.add(level, attempt)
             self._scoreboard.count(level, attempt.score)
         return attempt
 
-    def _shoot(self, turn: Turn, game: Simulation) -> Outcome:
-        scene, decision, start = turn.scene, decide(self._agent, turn), game.time
-        fired = AIM_AND_TAP.of_shot(decision.shot, self._chance)
-        game.play(scene.birds[0], fired, hasty=True)
-        self._wait(game.time - start + _LOOK)
-        game.run(2)  # the next shot is chosen before the last creep has ended
-        after = replace(scene, birds=scene.birds[1:], bodies=tuple(game.bodies().values()))
-        path = path_of(scene.pivot, turn.bird, replace(fired, tap=0), self._physics.flight)
-        trail = path[(path[:, 0] > scene.pivot[0]) & (path[:, 0] < min(it.x for it in scene.bodies))]
-        dots = tuple(map(tuple, scene.camera.to_pixels(trail).tolist()))
-        outcome = Outcome(turn.level, scene, decision, game.points - turn.score, after, dots, id="")
+    def _shoot(self, turn: Turn, game: SimulatedAttempt) -> Outcome:
+        decision = decide(self._agent, turn)
+        self._wait(game.shoot(decision.shot) + _LOOK)
+        points = game.points - turn.score
+        outcome = Outcome(turn.level, turn.scene, decision, points, game.scene, game.trail, id="")
         if self._learns:
             self._agent.learn(outcome)
         return outcome
