@@ -41,6 +41,7 @@ _BUNDLED = Path(__file__).with_name("levels")
 class Difficulty(StrEnum):
     EASY = "easy"
     COMPETITION = "competition"
+    FINALS = "finals"
 
 
 class Deception(StrEnum):

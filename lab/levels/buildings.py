@@ -8,7 +8,7 @@ from lab.levels.site import Site
 from world.catalogue import FORMS
 from world.scene import Material
 
-_JOINT = 0.02
+JOINT = 0.02
 """Metres between neighbours."""
 _OPEN_AIR = 3.0
 
@@ -32,10 +32,13 @@ class Building(Site):
     def either(self) -> Material:
         return self.chance.choice((self.main, self.trim))
 
-    def row(
-        self, form: str, count: int, x: float, y: float, material: Material, gap: float = _JOINT
-    ) -> float:
-        for offset in _spread(count, FORMS[form].width + gap):
+    def move_to(self, site: Site, x: float, y: float) -> list[Nook]:
+        """Copies it with its (0, 0) at (x, y), and gives the nooks of the copy."""
+        site.add(self, x, y)
+        return [nook._replace(x=nook.x + x, y=nook.y + y) for nook in self.nooks]
+
+    def row(self, form: str, count: int, x: float, y: float, material: Material, gap: float = JOINT) -> float:
+        for offset in spread(count, FORMS[form].width + gap):
             top = self.put(form, x + offset, y, material)
         return top
 
@@ -49,7 +52,7 @@ class Building(Site):
         return self.storey(x, y, post, roof, walls, top)
 
 
-def _spread(count: int, step: float) -> list[float]:
+def spread(count: int, step: float) -> list[float]:
     return [(place - (count - 1) / 2) * step for place in range(count)]
 
 
@@ -60,7 +63,7 @@ def terrace(it: Building) -> None:
     if it.chance.random() < 0.6:
         heights.sort()
     posts = it.chance.choices(("1x4", "1x8"), (2, 1), k=max(heights))
-    for x, height in zip(_spread(bays, FORMS[roof].width + _JOINT), heights, strict=True):
+    for x, height in zip(spread(bays, FORMS[roof].width + JOINT), heights, strict=True):
         y = 0.0
         for post in posts[:height]:
             y = it.room(x, y, post, roof, it.main, it.trim)
@@ -72,7 +75,7 @@ def pagoda(it: Building) -> None:
     roof, y = it.chance.choice(("1x8", "1x10")), 0.0
     for bays in range(min(3, it.size + 1), 0, -1):
         post, walls = it.chance.choice(("1x4", "1x4", "1x8", "2x4")), it.either()
-        for x in _spread(bays, FORMS[roof].width + _JOINT):
+        for x in spread(bays, FORMS[roof].width + JOINT):
             top = it.room(x, y, post, roof, walls, it.main, mat=y > 0)
         y = top
     crown(it, 0, y)
@@ -108,13 +111,13 @@ def keep(it: Building) -> None:
 
 def temple(it: Building) -> None:
     """A colonnade under a stepped pediment."""
-    bays, step = it.chance.randint(2, max(2, it.size)), FORMS["1x8"].width + _JOINT
+    bays, step = it.chance.randint(2, max(2, it.size)), FORMS["1x8"].width + JOINT
     shaft = it.chance.choice((("2x4",), ("2x4", "2x2"), ("1x4", "2x2")))
-    for x in _spread(bays + 1, step):
+    for x in spread(bays + 1, step):
         y = it.put("1x2", x, 0, it.trim)
         for form in shaft:
             y = it.put(form, x, y, it.main, upright=True)
-    it.nooks += (Nook(x, 0, min(y, 3.0)) for x in _spread(bays, step))
+    it.nooks += (Nook(x, 0, min(y, 3.0)) for x in spread(bays, step))
     y = it.row("1x8", bays, 0, y, it.trim)
     for count in range(2 * bays - 1, 0, -2):
         for side in (-1, 1) if count > 1 else ():
@@ -142,7 +145,7 @@ def pyramid(it: Building) -> None:
 
 
 def stilts(it: Building) -> None:
-    for x in _spread(it.chance.randint(2, 3), 3.2):
+    for x in spread(it.chance.randint(2, 3), 3.2):
         y = it.put("2x4", x, 0, it.trim)
         y = it.put(it.chance.choice(("1x4", "1x8", "1x10")), x, y, it.main, upright=True)
         it.nooks.append(Nook(x, it.put("1x4", x, y, it.trim), 2.0, is_indoors=False))
@@ -150,7 +153,7 @@ def stilts(it: Building) -> None:
 
 def palisade(it: Building) -> None:
     """Slabs that fall on what stands behind them."""
-    for x in _spread(it.chance.randint(2, 3), it.chance.uniform(1.2, 2.2)):
+    for x in spread(it.chance.randint(2, 3), it.chance.uniform(1.2, 2.2)):
         y = it.put("2x4", x, 0, it.main, upright=True)
         y = it.put(it.chance.choice(("1x8", "1x10")), x, y, it.either(), upright=True)
         it.put("2x2", x, y, it.trim)

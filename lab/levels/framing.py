@@ -3,12 +3,9 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from lab.levels.site import view
+from lab.levels.site import extent, view
 from world.camera import GROUND_ROW
 from world.errors import InputError
-from world.geometry import outline
 from world.scene import SLING_SIZE, Scene
 
 SLINGS = ((17, 62), (16, 58), (15, 57), (14, 54), (14, 52), (13, 52), (13, 49), (12, 46), (12, 44))
@@ -19,12 +16,15 @@ _LEFT, _RIGHT, _TOP = 120, 785, 100
 _USUAL_COLUMN = 187
 
 
+def with_mound(scene: Scene, lift: float) -> Scene:
+    """For a sling that stands so high."""
+    mound = ((-10 - lift, 0.0), (2 + lift / 2, 0.0), (2.0, lift), (-10.0, lift))
+    return replace(scene, hills=(*scene.hills, mound)) if lift else scene
+
+
 def framed(scene: Scene, lift: float = 0.0, closest: int = 0) -> Scene:
-    """The sling stands at x = 0, on a mound if it has a `lift`. The zoom is `SLINGS[closest]` or further."""
-    right, top = np.concatenate([outline(body) for body in scene.bodies]).max(axis=0).tolist()
-    if lift:
-        mound = ((-10 - lift, 0.0), (2 + lift / 2, 0.0), (2.0, lift), (-10.0, lift))
-        scene = replace(scene, hills=(*scene.hills, mound))
+    """The sling stands at x = 0, `lift` metres up. The zoom is `SLINGS[closest]` or further."""
+    _, right, top = extent(scene.bodies)
     for width, height in SLINGS[closest:]:
         scale = (width + height) / SLING_SIZE
         room = (_RIGHT - _LEFT) / scale, (GROUND_ROW - _TOP) / scale

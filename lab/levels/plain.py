@@ -48,7 +48,7 @@ def draft(chance: random.Random, style: Style, turn: int) -> Scene:
         chance.shuffle(buildings)
     nooks = _lay_out(site, buildings, land, chance)
     populate(site, nooks, chance, chance.choice(style.pigs), style.tnt_chance)
-    return site.scene(_flock(chance, site.scene(()), style))
+    return site.scene(flock(chance, site.scene(()), style))
 
 
 def materials_for(chance: random.Random, style: Style) -> list[Material]:
@@ -65,9 +65,7 @@ def build(chance: random.Random, design: Design, materials: Sequence[Material], 
 
 
 def place(site: Site, building: Building, left: float, y: float) -> list[Nook]:
-    x = left - building.bounds()[0]
-    site.add(building, x, y)
-    return [nook._replace(x=nook.x + x, y=nook.y + y) for nook in building.nooks]
+    return building.move_to(site, left - building.bounds()[0], y)
 
 
 def width_of(building: Building) -> float:
@@ -87,7 +85,7 @@ def populate(site: Site, nooks: Sequence[Nook], chance: random.Random, pigs: int
             site.put("tnt", nook.x, nook.y)
 
 
-def _flock(chance: random.Random, scene: Scene, style: Style) -> list[Bird]:
+def flock(chance: random.Random, scene: Scene, style: Style) -> list[Bird]:
     """As in the game, the birds mostly suit the blocks."""
     kinds = chance.choice(style.kinds_of_bird)
     blocks = Counter(_BEST_AGAINST[body.material] for body in scene.blocks)

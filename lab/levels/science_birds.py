@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from lxml import etree
 
-from lab.levels.framing import framed
+from lab.levels.framing import framed, with_mound
 from lab.levels.site import view
 from vision.structure import make_stand
 from world.catalogue import FORMS
@@ -110,7 +110,8 @@ def read_science_birds(text: str) -> Scene:
     )
     _check(scene)
     lift = max(0.0, (sling.number("y", _SLING_Y) - _SLING_Y) * METRES_PER_UNIT)
-    return make_stand(framed(*_within_reach(scene, lift)))
+    scene, lift = _within_reach(scene, lift)
+    return make_stand(framed(with_mound(scene, lift), lift))
 
 
 def _tags(text: str) -> list[_Tag]:

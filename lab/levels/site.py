@@ -1,7 +1,7 @@
 """Puts catalogue blocks on top of each other, so that what is built stands."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +17,12 @@ def view(width: int = 15, height: int = 57, column: int = 187, lift: float = 0.0
     camera = Camera((width + height) / SLING_SIZE, float(column), GROUND_ROW)
     foot = int(GROUND_ROW) - 1 - round(lift * camera.pixels_per_metre)
     return camera, camera.box_to_metres(PixelBox(column - width // 2, foot - height, width, height))
+
+
+def extent(bodies: Iterable[Body], hills: Iterable[Outline] = ()) -> tuple[float, float, float]:
+    """Left, right and top."""
+    x, y = np.concatenate([*map(outline, bodies), *map(np.array, hills)]).T
+    return float(x.min()), float(x.max()), float(y.max())
 
 
 class Site:
@@ -38,6 +44,13 @@ class Site:
         material = material or next(iter(form.strength))
         self._bodies.append(form.body(material, round(x, 3), round(y + height / 2, 3), upright * math.pi / 2))
         return y + height
+
+    def lean(self, form_name: str, wall: float, y: float, side: int, tilt: float, material: Material) -> None:
+        """A plank `tilt` radians from upright, against the left (`side` -1) or the right (1) of a wall."""
+        form, sin, cos = FORMS[form_name], math.sin(tilt), math.cos(tilt)
+        x = wall + side * (form.width * sin + form.height * cos) / 2
+        y += (form.width * cos + form.height * sin) / 2
+        self._bodies.append(form.body(material, round(x, 3), round(y, 3), math.pi / 2 + side * tilt))
 
     def storey(
         self, x: float, y: float, post: str, roof: str, walls: Material, top: Material | None = None
@@ -62,10 +75,11 @@ class Site:
         return top
 
     def add(self, other: "Site", x: float, y: float) -> None:
-        """Copies the other's bodies, with its (0, 0) at (x, y)."""
+        """Copies the other's bodies and hills, with its (0, 0) at (x, y)."""
         self._bodies += (replace(it, x=round(it.x + x, 3), y=round(it.y + y, 3)) for it in other._bodies)
+        for hill in other._hills:
+            self.rock(tuple((right + x, up + y) for right, up in hill))
 
     def bounds(self) -> tuple[float, float, float]:
-        """Left, right and top of the bodies."""
-        x, y = np.concatenate([outline(body) for body in self._bodies]).T
-        return float(x.min()), float(x.max()), float(y.max())
+        """Left, right and top of the bodies and hills."""
+        return extent(self._bodies, self._hills)

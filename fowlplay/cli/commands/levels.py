@@ -91,7 +91,9 @@ def show(
 @app.command()
 def generate(
     out: _Folder,
-    difficulty: Annotated[Literal["easy", "competition"], Option(help="How hard they are.")] = "competition",
+    difficulty: Annotated[
+        Literal["easy", "competition", "finals"], Option(help="How hard they are.")
+    ] = "competition",
     count: Annotated[int, Option(min=1, max=1000, help="How many levels.")] = 8,
     seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same levels.")] = 0,
     cores: Cores = None,

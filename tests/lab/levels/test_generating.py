@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from arena.level_files import Deception, Difficulty, load_levels
-from lab.levels.generating import deception_of, is_readable
+from arena.level_files import Deception, Difficulty, level_of, load_levels
+from lab.levels.generating import deception_of, is_readable, quick_level
 from lab.levels.proving import prove, wins
 from lab.levels.tricks import has_trick
 from planner.shots.positions import Position
@@ -25,7 +25,7 @@ def first_with(levels, deception):
     return next(level for level in levels if level.deception is deception)
 
 
-@pytest.mark.parametrize("difficulty", Difficulty)
+@pytest.mark.parametrize("difficulty", [Difficulty.EASY, Difficulty.COMPETITION])
 def test_a_bundled_set_is_varied_and_in_the_official_visions_view(difficulty):
     levels = load_levels(difficulty)
     assert len(levels) == 24
@@ -38,6 +38,27 @@ def test_a_bundled_set_is_varied_and_in_the_official_visions_view(difficulty):
             columns, rows = scene.camera.to_pixels(outline(body)).T
             assert scene.camera.box_to_pixels(scene.sling).x + 100 < columns.min() < columns.max() < 790
             assert rows.min() > 96
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_a_quick_level_is_playable_stands_and_repeats_with_its_seed(difficulty):
+    scenes = [quick_level(difficulty, seed) for seed in range(8)]
+    assert len(set(scenes)) == 8
+    assert quick_level(difficulty, 5) == scenes[5]
+    for scene in scenes:
+        assert stands(level_of("quick", scene).scene)
+        assert 3 <= len(scene.birds) <= 5
+
+
+def test_finals_have_what_the_real_ones_have():
+    scenes = [quick_level(Difficulty.FINALS, seed) for seed in range(60)]
+    lifts = [scene.sling.top - scene.sling.height for scene in scenes]
+    assert min(lifts) < 0.5 < 8 < max(lifts)
+    assert min(len(scene.blocks) for scene in scenes) < 35 < 75 < max(len(scene.blocks) for scene in scenes)
+    assert {bird for scene in scenes for bird in scene.birds} == set(Bird)
+    assert any(scene.tnt for scene in scenes)
+    assert any(pig.x > max(block.x for block in scene.blocks) for scene in scenes for pig in scene.pigs)
+    assert any(all(x > 15 and y > 2 for x, y in hill) for scene in scenes for hill in scene.hills)
 
 
 def test_any_eight_levels_in_a_row_have_two_deceptive_ones(competition):

@@ -1,0 +1,1 @@
+"""Drafts in the manner of the competition's finals."""
