@@ -3,7 +3,8 @@
 import contextlib
 import json
 import logging
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -140,8 +141,13 @@ def level_of(name: str, scene: Scene) -> Level:
     return Level(version=1, name=name, scene=scene)
 
 
-def load_levels(source: str | Path = DEFAULT_SET) -> list[Level]:
-    """From a level file, a folder of them (in the order of their names) or the name of a bundled set."""
+LevelSources = str | Path | Sequence[Level | str | Path]
+
+
+def load_levels(source: LevelSources = DEFAULT_SET) -> list[Level]:
+    """From a level file, a folder of them (in the order of their names), a bundled set's name or a list."""
+    if not isinstance(source, str | os.PathLike):
+        return [level for it in source for level in ([it] if isinstance(it, Level) else load_levels(it))]
     levels = [load_level(file) for file in find_levels(source)]
     if changed := sum(bool(level.left_out) for level in levels):
         logging.getLogger(__name__).warning(

@@ -6,6 +6,10 @@ The names below are imported when first used, so that the command line starts qu
 import importlib.util
 from typing import TYPE_CHECKING
 
+from fowlplay.registration import register_environment
+
+register_environment()
+
 if TYPE_CHECKING:
     from fowlplay.public import *  # noqa: F403
 else:

@@ -1,6 +1,7 @@
 """The names that `fowlplay` promises. To a type checker, `X as X` marks a name as exported."""
 
-from client import events as events  # noqa: I001 (it would give each name a statement)
+from arena.level_files import Level as Level, load_levels as load_levels  # noqa: I001 (it would give each name a statement)
+from client import events as events
 from client.agent import (
     Agent as Agent,
     Attempt as Attempt,
@@ -17,6 +18,10 @@ from client.agents.options import AgentOptions as AgentOptions
 from client.agents.search.agent import SearchAgent as SearchAgent
 from client.result import LevelResult as LevelResult, Result as Result
 from client.round.play import play as play
+from fowlplay import notebook as _notebook
+from lab.levels.showing import draw as draw
+from lab.practice.look_ahead import Rollout as Rollout, simulate as simulate
+from lab.practice.policy import PolicyAgent as PolicyAgent
 from lab.practice.qualify import qualify as qualify
 from learner.bandits.bandits import Bandits as Bandits
 from learner.bandits.matches import Context as Context, Match as Match
@@ -55,3 +60,5 @@ from world.scene import (
     Scene as Scene,
     Shape as Shape,
 )
+
+_notebook.show_in_notebooks()

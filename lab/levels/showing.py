@@ -11,7 +11,8 @@ from arena.art import draw_play
 from arena.level_files import Level
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH, Picture
 from world.errors import InputError
-from world.plain import printable
+from world.plain import plain, printable
+from world.scene import Scene
 
 MAX_DRAWN = 200
 
@@ -48,6 +49,11 @@ def summary(level: Level) -> str:
 
 def with_remarks(line: str, left_out: Sequence[str]) -> str:
     return printable("; ".join((line, *left_out)))
+
+
+def draw(scene: Scene, score: int = 0) -> Picture:
+    """As the arena shows it."""
+    return draw_play(scene, plain(score))
 
 
 def draw_sheet(levels: Sequence[Level]) -> Picture:

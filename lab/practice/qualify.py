@@ -1,13 +1,12 @@
 """A local round: the arena and the competition client, joined by a socket and a clock."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from arena.faults import TimedFault
-from arena.level_files import DEFAULT_SET, Level, load_levels
+from arena.level_files import DEFAULT_SET, LevelSources, load_levels
 from arena.notes import NoteListener
 from arena.round_state import Rules
 from arena.rounds import levels_for_round
@@ -26,7 +25,7 @@ from world.plain import plain
 
 async def qualify(
     agent: Agent,
-    levels: str | Path | Sequence[Level | str | Path] = DEFAULT_SET,
+    levels: LevelSources = DEFAULT_SET,
     minutes: int = 30,
     seed: int | None = None,
     *,
@@ -43,8 +42,7 @@ async def qualify(
     clock = SkippingClock()
     if minutes != int(minutes):
         raise InputError(f"a round lasts a whole number of minutes, not {minutes}")
-    sources, seed = [levels] if isinstance(levels, str | os.PathLike) else levels, plain(seed)
-    loaded = [level for it in sources for level in ([it] if isinstance(it, Level) else load_levels(it))]
+    loaded, seed = load_levels(levels), plain(seed)
     arena = Arena(
         levels_for_round(loaded, seed),
         Rules(int(minutes)),

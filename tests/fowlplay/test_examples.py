@@ -4,6 +4,7 @@ import re
 import runpy
 import sys
 import typing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,14 @@ def test_listen_to_events(run):
     assert re.search(r"red bird earns \d+\n.* level 1 is won", run("listen_to_events.py", "level.json", 1))
 
 
+def test_look_ahead_aims_at_the_pig_that_it_can_reach(safe_pig, lone_pig):
+    agent = load_agent(f"{EXAMPLES / 'look_ahead.py'}:LookAhead")
+    hidden, open_pig = safe_pig.scene.pigs[0], replace(lone_pig.scene.pigs[0], x=42)
+    scene = replace(safe_pig.scene, bodies=(hidden, open_pig))
+    left = fowlplay.simulate(scene, agent.shoot(fowlplay.Turn(scene, math.inf))).scene.pigs
+    assert [round(pig.x) for pig in left] == [round(hidden.x)]
+
+
 def test_choose_levels():
     agent, tried = load_agent(f"{EXAMPLES / 'choose_levels.py'}:WeakestFirst"), (Attempt((), True, 1),)
     standings = [Standing(1, 9000, attempts=tried), Standing(2, 7000, attempts=tried), Standing(3, 9500)]
@@ -68,11 +77,20 @@ def test_the_search_example_learns_and_leaves_the_data_folder_alone(tmp_path, mo
     assert not fowlplay.Experience().folder.exists()
 
 
+def test_the_learning_example_plays_an_episode_and_is_an_agent(tmp_path, capsys, lone_pig):
+    code = (ROOT / "docs/learning.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    (tmp_path / "mine.py").write_text(code, "utf-8")
+    agent = runpy.run_path(str(tmp_path / "mine.py"), run_name="__main__")["Mine"]()
+    assert re.fullmatch(r"(True [1-9]\d+|False 0)\n", capsys.readouterr().out)
+    assert fowlplay.simulate(lone_pig.scene, agent.shoot(fowlplay.Turn(lone_pig.scene, math.inf))).won
+
+
 def test_examples_import_nothing_of_ours_but_fowlplay():
     nodes = [node for path in EXAMPLES.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    assert {it for it in modules if it.partition(".")[0] not in sys.stdlib_module_names} == {"fowlplay"}
+    others = {*sys.stdlib_module_names, "gymnasium", "stable_baselines3", "torch"}
+    assert {it for it in modules if it.partition(".")[0] not in others} == {"fowlplay"}
 
 
 def test_the_api_page_has_a_row_for_each_public_name_and_no_other():
