@@ -77,6 +77,11 @@ class Game:
         return self.points + POINTS_PER_UNUSED_BIRD * paid
 
     @property
+    def winning_score(self) -> int:
+        """With the bonus for every bird that is left."""
+        return self.points + POINTS_PER_UNUSED_BIRD * len(self._birds)
+
+    @property
     def is_counting_up(self) -> bool:
         """Whether the number on the won page is still climbing."""
         return self._now < self._page_time + _COUNT_UP

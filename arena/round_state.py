@@ -63,6 +63,8 @@ class Team:
     started: float | None = None
     wins: list[Win] = field(default_factory=list)
     """Those that raised a score."""
+    unrecorded_wins: list[Win] = field(default_factory=list)
+    """Each at the time when its level was left."""
     shots: int = 0
     connections: int = 0
     last_answered: float = 0.0

@@ -8,8 +8,8 @@ from arena.camera import FULL_ZOOM, HALF_ZOOM
 from arena.faults import Fault, Faults
 from arena.game import Game
 from arena.notes import Notebook
-from arena.round_state import Team
-from protocol.messages import REGION_RIGHT, REGION_TOP, Drag, Frame, GameState
+from arena.round_state import Team, Win
+from protocol.messages import REGION_RIGHT, REGION_TOP, SAFE_WAIT, Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics
 from world.layout import Layout
@@ -21,7 +21,6 @@ _DISPLACED_PIXELS = 2.5
 # Seconds, as measured on ABServer 1.32.
 _LOOK = 0.02
 _SCREENSHOT = 0.036
-_SAFE_WAIT = 15.0
 _SEQUENCE_GAP = 5.0
 _READ_SCORE = 1.1
 _ZOOM = 2.5
@@ -58,6 +57,8 @@ class Window:
         if self._game:
             self._game.advance(self.team.clock.now())
             if self._game.is_cleared and not self._is_recorded:
+                win = Win(self.team.clock.now(), self.team.level, self._game.winning_score)
+                self.team.unrecorded_wins.append(win)
                 self._notes.mistake(f"a win on level {self.team.level} is not recorded: {why}")
             self._game.close()
         self._game, self._is_recorded = None, False
@@ -88,7 +89,7 @@ class Window:
             else:
                 self._drag(game, drag)
         if safe:
-            await self._wait(_SAFE_WAIT)
+            await self._wait(SAFE_WAIT)
             await self._record_win()
         return True
 

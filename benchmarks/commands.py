@@ -117,7 +117,7 @@ def show(what, seconds, peak):
 def time_servers(names, seed):
     if {"serve", "play"} & names:
         for levels, minutes in (("easy", 1), ("competition", 10)):
-            with listening(f"serve --levels {levels} --minutes {minutes} --seed {seed}") as port:
+            with listening(f"serve --skip-waits --levels {levels} --minutes {minutes} --seed {seed}") as port:
                 # Only safe shots let `serve` skip the waits.
                 play = "play --safe-shots --thinking 0.4"
                 show(f"{play}, {minutes} minutes", *timed(f"{play} --port {port}"))

@@ -75,7 +75,7 @@ PARSERS_AND_SEEDS = [
     ),
     (from_file("physics.json", load_physics), SHIPPED.read_bytes()[:200].rpartition(b",")[0] + b"}}"),
     (
-        from_file("unfinished/a/round.json", lambda path: check_journals(FOLDER)),
+        from_file("unfinished/0123456789ab/round.json", lambda path: check_journals(FOLDER)),
         b'{"version": 1, "match": [1, 30, 2], "start": 1.5, "scores": [0, 1]}',
     ),
 ]

@@ -7,6 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 PORT = 2004
 DEFAULT_TEAM = 424242
+SAFE_WAIT = 15.0
+"""Seconds for which the server waits after a safe shot."""
 MAX_LEVELS = 21
 MAX_MINUTES = 127
 REGION_RIGHT, REGION_TOP = 600, 100

@@ -1,64 +1,140 @@
-"""Five-minute rounds of ber with faults, beside the same rounds without: python -m benchmarks.faults"""
+"""Short rounds of the default agent, with faults in the link and in the game: python -m benchmarks.faults"""
 
 import argparse
 import asyncio
+import os
 import random
-import statistics
 import sys
+import tempfile
+import time
+import traceback
 from collections import Counter
 
+import cv2
 from threadpoolctl import threadpool_limits
 
+from arena.faults import Fault, TimedFault
 from arena.level_files import load_levels
 from benchmarks.faults.proxy import FAULTS
 from benchmarks.faults.rounds import faulty_round
 from client import events
-from client.agents.ber import BerAgent
-from lab.workers import Mapper
+from client.agents.loading import load_agent
+from client.events.encoding import summary
+from client.round.shooter import REPLAY
+from fowlplay.cli.options import DEFAULT_AGENT, DEFAULT_LEVELS
+from learner.store.experience import Experience
+from world.files import DATA_VARIABLE
 
-MINUTES, FAULTS_A_ROUND = 5, 5
+LEVELS_A_ROUND = 2
+LINK_FAULTS_A_MINUTE = 3
+DROP_EVERY = 3
+"""A drop is the one fault that takes a win away, so these rounds have one more."""
 ALONE_EVERY = 4
 """In these rounds no other team is there, so a drop resets the server and the clock."""
-HANG_SECONDS = 600
+LEAST_THINKING = 1e-6
+"""`search` then runs only the rollouts that it never goes without: 48 shots, and 12 of the best."""
+
+# In seconds.
+LONGEST_FAULT = 25
+HANG = 300
+"""On the machine's clock."""
+OVERTIME = 60
+"""A client that stays so long after time-up has hung too."""
+
+FAILURES = ("hangs", "crashes", "lost wins", "totals that differ")
+TOO_LATE = "wins that a fault took too late to be won back"
+UNREADABLE = "replays that won after time-up, when no score can be read"
 
 
-def one_round(job):
-    seed, count = job
-    chance = random.Random(seed)
-    schedule = [(chance.uniform(0, 60 * MINUTES), chance.choice(list(FAULTS))) for _ in range(count)]
-    alone = seed % ALONE_EVERY == 0
-    with threadpool_limits(1):
-        playing = faulty_round(BerAgent(), load_levels("starter"), MINUTES, schedule, seed, alone)
-        report = asyncio.run(asyncio.wait_for(playing, HANG_SECONDS))
-    was_reset = alone and len(report.of(events.Started)) > 1
-    return sum(report.scores), was_reset, report.happened, len(report.forfeits), len(report.unrestored)
+def play_round(seed, minutes, levels):
+    chance, seconds = random.Random(seed), 60 * minutes
+    kinds = chance.choices(list(FAULTS), k=LINK_FAULTS_A_MINUTE * minutes) + ["drop"] * (
+        seed % DROP_EVERY == 0
+    )
+    schedule = [(chance.uniform(0, seconds), kind) for kind in kinds]
+    start = chance.uniform(0, seconds)
+    in_window = TimedFault(chance.choice(list(Fault)), start, start + chance.uniform(5, LONGEST_FAULT))
+    playing = faulty_round(
+        load_agent(DEFAULT_AGENT, seed, Experience(), thinking=LEAST_THINKING, cores=0),
+        chance.sample(levels, LEVELS_A_ROUND),
+        minutes,
+        schedule,
+        seed,
+        alone=seed % ALONE_EVERY == 0,
+        window_faults=[in_window],
+        longest_stall=LONGEST_FAULT,
+    )
+    report = asyncio.run(asyncio.wait_for(playing, HANG))
+    report.happened[in_window.fault.value] += 1
+    return report, [*sorted(schedule), in_window]
+
+
+def findings_of(report):
+    missing, is_unreadable = report.missing_wins(), lacks_only_a_late_replay(report)
+    return {
+        "hangs": report.timeline[-1][0] > report.time_up + OVERTIME,
+        "crashes": report.result.errors,
+        "lost wins": report.forfeits or any(missing.values()),
+        "totals that differ": report.claimed != report.scores and not is_unreadable,
+        TOO_LATE: not all(missing.values()),
+        UNREADABLE: is_unreadable,
+    }
+
+
+def lacks_only_a_late_replay(report):
+    """And the client has said so. It could have known the total only by giving up that win."""
+    wrong = [level for level, it in enumerate(report.scores, 1) if it != report.claimed[level - 1]]
+    late = [win.level for win in report.teams[-1].wins if win.time > report.time_up]
+    return (
+        bool(wrong)
+        and wrong == late
+        and any(it.decision.reason is REPLAY for it in report.of(events.Considered)[-1:])
+        and any(it.reason.startswith("time is up") for it in report.of(events.Failed))
+    )
+
+
+def tell_story(report, faults):
+    print(*faults, sep="\n")
+    for moment, event in report.timeline:
+        print(f"{moment - report.time_up:6.1f} {events.name_of(event)} {summary(event)}")
+    print(f"The server has {report.scores}, and lacks {report.teams[-1].unrecorded_wins}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=200)
-    parser.add_argument("--clean-rounds", type=int, default=100)
+    parser.add_argument("--minutes", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--cores", type=int)
+    parser.add_argument("--story", action="store_true", help="print each event, in seconds from time-up")
     options = parser.parse_args()
-    seeds = range(options.seed, options.seed + options.rounds)
-    with Mapper(options.cores) as mapper:
-        faulty = dict(zip(seeds, mapper(one_round, [(seed, FAULTS_A_ROUND) for seed in seeds]), strict=True))
-        print(f"{len(faulty)} rounds ended, with {dict(sum((it[2] for it in faulty.values()), Counter()))}")
-        for name, column in (("forfeited by an early load", 3), ("seen but not on the server in the end", 4)):
-            print(
-                f"Wins {name}, by seed: { {seed: it[column] for seed, it in faulty.items() if it[column]} }"
-            )
-        # A reset gives a round more time, so those rounds are left out of the comparison.
-        compared = [seed for seed in seeds if not faulty[seed][1]][: options.clean_rounds]
-        clean = [it[0] for it in mapper(one_round, [(seed, 0) for seed in compared])]
-    costs = [total - faulty[seed][0] for seed, total in zip(compared, clean, strict=True)]
-    mean, cost = statistics.fmean(clean), statistics.fmean(costs)
-    error = statistics.stdev(costs) / len(costs) ** 0.5
-    print(f"{len(clean)} pairs: faults cost {cost / mean:.1%} ± {error / mean:.1%} of {mean:,.0f}")
-    if any(forfeits or unrestored for *_, forfeits, unrestored in faulty.values()):
-        sys.exit("wins were lost")
+    levels, found = load_levels(DEFAULT_LEVELS), {name: [] for name in (*FAILURES, TOO_LATE, UNREADABLE)}
+    happened, counts = Counter(), Counter()
+    for seed in range(options.seed, options.seed + options.rounds):
+        try:
+            report, faults = play_round(seed, options.minutes, levels)
+        except Exception as error:
+            traceback.print_exc()
+            findings = {"hangs" if isinstance(error, TimeoutError) else "crashes": True}
+        else:
+            findings, wins = findings_of(report), [it for team in report.teams for it in team.wins]
+            happened += report.happened
+            counts["shots"] += len(report.of(events.Shot))
+            counts["wins that raised a score"] += len(wins)
+            counts["of them after time-up"] += sum(it.time > report.time_up for it in wins)
+            counts["resets"] += len(report.teams) - 1
+            if options.story:
+                tell_story(report, faults)
+        for name in filter(findings.get, findings):
+            found[name].append(seed)
+            print(f"Seed {seed}: {name}", flush=True)
+    print(f"{options.rounds} rounds in {time.process_time():.0f} s of processor time: {dict(counts)}")
+    print(f"{happened.total()} faults: {dict(happened)}")
+    for name, seeds in found.items():
+        print(f"Rounds with {name}: {len(seeds)}", seeds or "")
+    sys.exit(any(found[name] for name in FAILURES))
 
 
 if __name__ == "__main__":
-    main()
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as os.environ[DATA_VARIABLE], threadpool_limits(1):
+        main()

@@ -39,10 +39,11 @@ _REMEDIES = {"pan": m.ZoomOut, "cover": m.ClickCentre, "flicker": m.LoadLevel, "
 
 
 class Proxy:
-    def __init__(self, arena_port, clock, schedule, seed=0, on_away=lambda seconds: None):
+    def __init__(self, arena_port, clock, schedule, seed=0, longest_stall=60):
         """`schedule` lists (seconds, fault): each befalls the first fitting request from then on."""
         self.happened = Counter()
-        self._arena_port, self._clock, self._on_away = arena_port, clock, on_away
+        self.absences = []
+        self._arena_port, self._clock, self._longest_stall = arena_port, clock, longest_stall
         self._schedule = sorted((clock.now() + seconds, fault) for seconds, fault in schedule)
         self._chance = random.Random(seed)
         self._view = None
@@ -81,9 +82,8 @@ class Proxy:
         request = decode_request(data)
         fault = self._fault_for(request)
         if fault == "drop":
-            away = self._chance.uniform(1, 30)
-            self._back_at = self._clock.now() + away
-            self._on_away(away)
+            self._back_at = self._clock.now() + self._chance.uniform(1, self._longest_stall / 2)
+            self.absences.append((self._clock.now(), self._back_at))
             raise ConnectionResetError
         if fault == "zoom":
             await self._forward(b"\x23", upstream)
@@ -124,9 +124,9 @@ class Proxy:
                     await self._clock.sleep(0.05)
                 reply = reply[cuts[-1] :]
             case "stall":
-                seconds = chance.randint(3, 60)
-                self._on_away(seconds)
-                for _ in range(seconds):
+                end = self._clock.now() + chance.randint(3, self._longest_stall)
+                self.absences.append((self._clock.now(), end))
+                while self._clock.now() < end:
                     await self._clock.sleep(1)
                     await asyncio.sleep(0.001)  # lets the client lose patience
             case "nonsense":

@@ -8,6 +8,7 @@ from client.agents.calibration import NewAim, calibrated_aim
 from client.agents.options import AgentOptions
 from learner.ber.ensemble import Ensemble, Observation
 from learner.store.experience import Experience
+from learner.store.in_play import ExperienceInPlay
 from planner.aim.plain import plain_shot
 from planner.ber.targets import Candidate, Targets
 from world.flight import Shot
@@ -25,7 +26,7 @@ class BerAgent(Agent):
     ) -> None:
         """Learns in memory, and also into `experience` if that is given."""
         given = AgentOptions.current()
-        experience, aim = experience or given.experience, aim or given.new_aim()
+        experience, aim = ExperienceInPlay.of(experience or given.experience), aim or given.new_aim()
         self.ensemble = ensemble or (experience or Experience()).ensemble()
         self._experience, self._aim = experience, aim
 

@@ -1,6 +1,8 @@
 """Keeps a team talking to its server through stalls, nonsense and drops."""
 
+import asyncio
 import itertools
+import math
 import socket
 from typing import Any, cast
 
@@ -9,12 +11,15 @@ from client.round.timing import RoundTime
 from protocol import messages as m
 from protocol.clock import Clock
 from protocol.connection import Connection
-from protocol.errors import BadReply, PeerGone, Stalled, TeamRefused, TimeUp
+from protocol.errors import BadReply, PeerGone, ShortReply, Stalled, TeamRefused, TimeUp
 
 # In seconds.
 _REPORT_EVERY = 20.0
 _USUAL_PATIENCE = 5.0
+_LEAST_PATIENCE = 1.0
 _RETRY = 1.0
+_READING_A_SCORE = 1.0
+"""The least that the server adds to a load or a safe shot when it records a win."""
 _NEARLY_OVER = 5.0
 _AFTER_THE_END = 600.0
 """How long past our deadline a server that is gone may still come back for a new round."""
@@ -32,9 +37,14 @@ class Link:
         self._host, self._port, self._team = host, port, team
         self._clock, self._time, self._emit = clock, time, emit
         self._connection: Connection | None = None
-        self._has_joined = self._is_admitted = self._is_in_step = False
+        self._has_joined = self._is_admitted = self._has_had_reply = self._is_in_step = False
         self.has_stalled = False
         """Whether the server was silent for too long during the latest `ask`, however that ended."""
+        self.has_recorded_win = False
+        """Whether the latest shot, or a load since, took as long as it does with a won page to read.
+
+        After time-up, there is no other sign of that.
+        """
 
     @property
     def is_admitted(self) -> bool:
@@ -63,7 +73,7 @@ class Link:
                     self._emit(Failed(f"{error}; trying again", is_alarm=True))
                 await self._clock.sleep(_RETRY)
             else:
-                self._has_joined, self._is_admitted = True, False
+                self._has_joined, self._is_admitted, self._has_had_reply = True, False, False
                 return match
 
     def _is_hopeless(self, error: Exception, refusals: int) -> bool:
@@ -95,8 +105,9 @@ class Link:
                 # The number of levels may have been garbled, and a new connection has nothing to lose.
                 raise PeerGone(f"the server's replies to {request} make no sense")
             self._is_in_step = has_heard_time_up = False
+            sent = self._clock.now()
             try:
-                reply = await self._connection.ask(request, self._patience_for(request) * 2 ** min(tries, 6))
+                reply = await self._exchange(self._connection, request, tries)
             except TimeUp:
                 has_heard_time_up = True  # one garbled byte must not end the round
             except BadReply as error:
@@ -106,8 +117,29 @@ class Link:
                 self._note_stall(request, asked)
             else:
                 self._is_admitted = self._is_in_step = True
+                self._time.note_that_play_goes_on(sent)
                 return reply
         return cast(m.Reply, True)
+
+    async def _exchange(self, connection: Connection, request: m.Request[m.Reply], tries: int) -> m.Reply:
+        """Even a garbled reply tells something, by when it comes."""
+        sent, is_answered = self._clock.now(), True
+        try:
+            return await connection.ask(request, self._patience_for(request) * 2 ** min(tries, 6))
+        except (Stalled, PeerGone, asyncio.CancelledError) as error:
+            is_answered = isinstance(error, ShortReply)
+            raise
+        finally:
+            if is_answered:
+                self._note_reply()
+            if isinstance(request, m.LoadLevel | m.Shoot):
+                self.has_recorded_win &= isinstance(request, m.LoadLevel)  # a safe shot may have done it
+                self.has_recorded_win |= self._clock.now() - sent >= _seconds_with_a_win(request)
+
+    def _note_reply(self) -> None:
+        if not self._has_had_reply:
+            self._has_had_reply = True
+            self._time.note_admission()
 
     async def _get_in_step(
         self, connection: Connection, request: m.Request[Any], asked: float, has_heard_time_up: bool
@@ -117,6 +149,7 @@ class Link:
             try:
                 await connection.resynchronise(_USUAL_PATIENCE if has_heard_time_up else _REPORT_EVERY)
                 self._is_in_step = True
+                self._note_reply()
             except BadReply as error:
                 nonsense += 1
                 if nonsense >= _MOST_NONSENSE:
@@ -129,10 +162,12 @@ class Link:
                 self._note_stall(request, asked)
 
     def _patience_for(self, request: m.Request[Any]) -> float:
+        # Near the end, a lost reply must leave time to have a win recorded.
+        usual = min(_USUAL_PATIENCE, max(_LEAST_PATIENCE, self._time.until_last_moment))
         if isinstance(request, m.Shoot):
-            return _USUAL_PATIENCE + request.shot.tap_ms / 1000 + _REPORT_EVERY * request.safe
+            return usual + request.shot.tap_ms / 1000 + _REPORT_EVERY * request.safe
         is_quick = self._is_admitted and not isinstance(request, m.LoadLevel | m.Restart)
-        return _USUAL_PATIENCE if is_quick else _REPORT_EVERY
+        return usual if is_quick else _REPORT_EVERY
 
     def _note_stall(self, request: m.Request[Any], asked: float) -> None:
         self.has_stalled = True
@@ -147,3 +182,9 @@ class Link:
         else:
             reason = f"still waiting, after {seconds:.0f} s, for the reply to {request}"
             self._emit(Failed(reason, is_alarm=seconds >= _REPORT_EVERY))
+
+
+def _seconds_with_a_win(request: m.LoadLevel | m.Shoot) -> float:
+    if isinstance(request, m.LoadLevel):
+        return _READING_A_SCORE
+    return request.shot.tap_ms / 1000 + m.SAFE_WAIT + _READING_A_SCORE if request.safe else math.inf

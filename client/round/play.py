@@ -12,10 +12,9 @@ from client.events.recorder import Recorder
 from client.result import Result
 from client.round.journal import Journal
 from client.round.round import Round
-from learner.store.experience import Experience
 from protocol.clock import Clock
 from protocol.messages import DEFAULT_TEAM, PORT
-from world.errors import InputError
+from world.files import data_folder
 
 
 async def play(
@@ -37,14 +36,19 @@ async def play(
     """
     port, team = operator.index(port), operator.index(team)
     # Files come first: a connection that ends unused keeps its place at the server.
-    try:
-        journal = Journal(Experience().folder, host, port, team) if resume else None
-    except InputError as error:  # nobody may be there to mend it
-        broadcast(listeners, 0, Failed(f"{error}; playing without it", is_alarm=True))
-        journal = None
-    with Recorder(record, record_megabytes) if record else contextlib.nullcontext() as recorder:
-        listeners = [listener for listener in (journal, recorder, *listeners) if listener is not None]
-        memory = journal.memory if journal else None
+    with contextlib.ExitStack() as stack:
+        keepers: list[Listener] = []
+        memory, troubles = None, []
+        if resume:
+            journal = stack.enter_context(contextlib.closing(Journal(data_folder(), host, port, team)))
+            keepers, memory, troubles = [journal], journal.memory, journal.troubles
+        try:
+            keepers += [stack.enter_context(Recorder(record, record_megabytes))] if record else []
+        except OSError as error:  # nobody may be there to mend it
+            troubles = [*troubles, f"{error}; playing without a recording"]
+        listeners = [*keepers, *listeners]
+        for trouble in troubles:
+            broadcast(listeners, 0, Failed(trouble, is_alarm=True))
         round_ = Round(agent, (host, port), team, clock or Clock(), listeners, safe_shots, memory)
         with contextlib.closing(round_):
             return await round_.play()

@@ -55,6 +55,11 @@ class RestDetector:
         self.camera.note(look, now)
 
     @property
+    def has_final_running_score(self) -> bool:
+        """Whether it was read with no pig left and all at rest."""
+        return self._has_rested
+
+    @property
     def is_playing(self) -> bool:
         return self.state in (GameState.PLAYING, GameState.LOADING)
 

@@ -51,8 +51,10 @@ class Round:
         """The one that is being attempted."""
         self._pending: tuple[int, int] | None = None
         """A level whose won page is showing, and its score."""
-        self._counter = 1
-        """The server's current level, when last asked."""
+        self._has_left_level_one = False
+        """Whether the server's current level is surely a later one. A reset puts it back."""
+        self._has_servers_scores = False
+        """Whether we have read them since we last joined. Until then, a reset may have wiped them."""
         self._misfiling: set[int] = set()
         self._last_shot = 0.0
 
@@ -68,20 +70,38 @@ class Round:
                 await self._play_while_connected()
         except TimeUp:
             time_is_up = True
-            if self._shooter.abandon().won:
-                self._emit(
-                    events.Failed(
-                        "time is up; if the server still recorded the last win, the result lacks it"
-                    )
-                )
+            self._count_last_win()
         except asyncio.CancelledError:
             with contextlib.suppress(ProtocolError, TimeoutError):
-                await self._clock.wait_for(self._have_win_recorded(), _FAREWELL)
+                try:
+                    await self._clock.wait_for(self._have_win_recorded(), _FAREWELL)
+                except TimeUp:
+                    self._count_last_win()
             raise
         finally:
-            if self._time.has_started or time_is_up:
+            if self._has_servers_scores or time_is_up:
                 self._emit(events.Finished(self._result(), time_is_up))
+            elif total := sum(self._scoreboard.recorded):
+                reason = (
+                    f"there is no result: the server has not said whether it still has our {total:,} points"
+                )
+                self._emit(events.Failed(reason))
         return self._result()
+
+    def _count_last_win(self) -> None:
+        """The server's list cannot be read after time-up, so the screen stands in for it."""
+        level, attempt = self._level, self._shooter.abandon()
+        if not self._link.has_recorded_win:
+            return
+        if self._pending:
+            self._count_pending()
+        elif level and attempt.score:
+            self._scoreboard.count(level, attempt.score)
+        elif level and attempt.shots:
+            reason = (
+                f"time is up; the result lacks a win on level {level}, if the server recorded one just now"
+            )
+            self._emit(events.Failed(reason))
 
     def _result(self) -> Result:
         return self._failures.added_to(self._scoreboard.result(self._time.played))
@@ -101,24 +121,34 @@ class Round:
 
     async def _begin(self, match: m.RoundInfo) -> None:
         """Waits for Start or Recon, and tells from the scores whether the round is the one that we know."""
+        self._has_servers_scores = False
         self._emit(events.Connected(match))
         if match != self._match:
-            memory = self._memory if self._memory and self._memory.match == match else None
-            self._match, self._scoreboard, self._counter = match, Scoreboard(match.levels), 1
-            self._time.reset(60 * match.minutes if match.minutes else math.inf)
-            if memory:
-                self._time.join(memory.seconds_played)
-                self._scoreboard.take_scores(memory.scores, memory.scores)
-                self._scoreboard.recall(memory.attempts)
-        known = self._scoreboard.scores
-        await self._read_scores()
-        has_lost_scores = any(now < then for now, then in zip(self._scoreboard.scores, known, strict=True))
-        was_reset = has_lost_scores or (self._counter > 1 and await self._link.ask(m.CurrentLevel()) == 1)
-        if was_reset:
+            self._take_up(match)
+        known = self._scoreboard.recorded
+        scores = await self._link.ask(m.MyScores())
+        self._scoreboard.take_scores(scores)
+        self._has_servers_scores = True
+        has_lost_scores = any(now < then for now, then in zip(scores, known, strict=True))
+        if has_lost_scores or (not any(scores) and await self._is_back_at_level_one()):
+            self._time.note_server_reset()
+            self._has_left_level_one = False
             self._emit(events.Failed("the server was reset; replaying any wins that it has lost"))
         self._scoreboard.replays.clear()
-        self._time.join(0 if was_reset or self._time.played >= self._time.length else self._time.played)
         self._emit(events.Started(self._scoreboard.scores))
+        self._scoreboard.take_best_of_all(await self._link.ask(m.BestScores()))
+
+    def _take_up(self, match: m.RoundInfo) -> None:
+        memory = self._memory if self._memory and self._memory.match in (match, None) else None
+        self._match, self._scoreboard, self._has_left_level_one = match, Scoreboard(match.levels), False
+        length = 60 * match.minutes if match.minutes else math.inf
+        self._time.reset(length, memory.seconds_played if memory else None)
+        if memory:
+            self._scoreboard.take_scores(memory.scores or self._scoreboard.scores)
+            self._scoreboard.recall(memory.attempts)
+
+    async def _is_back_at_level_one(self) -> bool:
+        return self._has_left_level_one and await self._link.ask(m.CurrentLevel()) == 1
 
     def _emit(self, event: events.Event) -> None:
         if isinstance(event, events.Shot | events.Started):
@@ -126,7 +156,8 @@ class Round:
         events.broadcast([self._failures, *self._listeners], self._time.played, event)
 
     async def _read_scores(self) -> None:
-        self._scoreboard.take_scores(await self._link.ask(m.MyScores()), await self._link.ask(m.BestScores()))
+        self._scoreboard.take_scores(await self._link.ask(m.MyScores()))
+        self._scoreboard.take_best_of_all(await self._link.ask(m.BestScores()))
 
     async def _play_a_level(self) -> None:
         standings = self._scoreboard.with_pending(*self._pending or (0, 0))
@@ -162,6 +193,8 @@ class Round:
         """One that was cut off before its first shot says nothing about the level."""
         level, self._level = self._level, None
         if level and (attempt.shots or attempt.won):
+            if not attempt.won:
+                self._scoreboard.cut_off[level] = attempt
             self._end_attempt(events.Ended(level, attempt, events.Ending.BROKEN_OFF))
 
     async def _choose_level(self, standings: Sequence[Standing]) -> int:
@@ -175,18 +208,18 @@ class Round:
     async def _load(self, level: int) -> bool:
         """Tells whether the server is at that level. A load records a win, and is quicker than a restart."""
         for _ in range(_LOADS):
+            self._has_left_level_one &= level > 1
             await self._send_load(level)
             self._count_pending()
             await self._read_scores()
-            self._time.note_that_play_goes_on()
-            self._counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
-            if self._counter == level and state is not m.GameState.WON:
+            counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
+            self._has_left_level_one = counter == level > 1
+            if counter == level and state is not m.GameState.WON:
                 break
-            self._emit(
-                events.Failed(f"we loaded level {level}, but the server has {self._counter}, {state.name}")
-            )
+            self._emit(events.Failed(f"we loaded level {level}, but the server has {counter}, {state.name}"))
+        self._pending = None
         self._emit(events.Loaded(level, self._scoreboard.scores))
-        return self._counter == level
+        return counter == level
 
     async def _send_load(self, level: int) -> None:
         try:
@@ -195,14 +228,10 @@ class Round:
             if self._link.has_stalled:  # it may be locked, so the others should come first
                 self._scoreboard.add(level, _NOT_PLAYED)
             raise
-        except TimeUp:
-            if self._link.has_stalled:  # it was taken in time, and only its answer is late
-                self._count_pending()
-            raise
 
     def _count_pending(self) -> None:
-        self._scoreboard.count(*self._pending or (0, 0))
-        self._pending = None
+        if self._pending and self._link.has_recorded_win:
+            self._scoreboard.count(*self._pending)
 
     async def _have_win_recorded(self) -> None:
         if self._link.is_admitted:

@@ -21,16 +21,25 @@ class Scoreboard:
         self.shots_fired: Counter[int] = Counter()
         self.attempts_begun: Counter[int] = Counter()
         self.replays: Counter[int] = Counter()
+        self.cut_off: dict[int, Attempt] = {}
+        """By level, attempts that a drop has ended. Their last shot may have been winning."""
+        self.recorded = self.scores
+        """The server's latest list, with no reading of our own in it."""
         self._unchecked: set[int] = set()
 
     @property
     def scores(self) -> tuple[int, ...]:
         return tuple(standing.best for standing in self.standings.values())
 
-    def take_scores(self, scores: Sequence[int], best_of_all: Sequence[int]) -> None:
-        """The server's lists outrank our memory."""
-        for (level, standing), best, of_all in zip(self.standings.items(), scores, best_of_all, strict=True):
-            self.standings[level] = replace(standing, best=best, best_of_all=of_all)
+    def take_scores(self, scores: Sequence[int]) -> None:
+        """The server's list outranks our memory."""
+        self.recorded = tuple(scores)
+        for (level, standing), best in zip(self.standings.items(), scores, strict=True):
+            self.standings[level] = replace(standing, best=best)
+
+    def take_best_of_all(self, scores: Sequence[int]) -> None:
+        for (level, standing), best in zip(self.standings.items(), scores, strict=True):
+            self.standings[level] = replace(standing, best_of_all=best)
 
     def add(self, level: int, attempt: Attempt) -> None:
         standing = self.standings[level]
@@ -48,7 +57,7 @@ class Scoreboard:
         )
 
     def take_lost_win(self, standings: Sequence[Standing]) -> tuple[int, Attempt] | None:
-        """The win that we know and that the server lacks most, counted as replayed."""
+        """The win that the server lacks most, or else an attempt that was cut off. It counts as replayed."""
         wins = [
             (standing, attempt)
             for standing in standings
@@ -57,7 +66,8 @@ class Scoreboard:
             if not standing.best or attempt.score >= standing.best + _WORTH_A_REPLAY
         ]
         if not wins:
-            return None
+            unsolved = (it.level for it in standings if it.level in self.cut_off and not it.best)
+            return next(((level, self.cut_off.pop(level)) for level in unsolved), None)
         standing, attempt = max(
             wins, key=lambda win: (not win[0].best, -self.replays[win[0].level], win[1].score)
         )
@@ -67,8 +77,9 @@ class Scoreboard:
     def recall(self, attempts: Iterable[tuple[int, Attempt]]) -> None:
         """Takes in attempts from before a restart."""
         for level, attempt in attempts:
-            self.add(level, attempt)
-            self._unchecked.add(level)
+            if level in self.standings:
+                self.add(level, attempt)
+                self._unchecked.add(level)
 
     def forget_if_other(self, level: int, opening: Scene) -> bool:
         """Recalled attempts may be of another round, with another level under this number."""

@@ -39,6 +39,7 @@ _QUICK_RELOADS = 2
 _RECENT_SHOTS, _DUDS_FOR_SAFETY = 12, 3
 """With so many duds among the recent shots, safe shots take the place of fast ones."""
 _BLIND_ANGLES = [math.radians(angle) for angle in (20, 10, 30, 62, 15, 40, 25)]
+REPLAY = "It repeats an attempt that the server has lost."
 _BLIND = "The picture could not be read, or the last shot fired no bird."
 
 # In seconds.
@@ -82,6 +83,7 @@ class Shooter:
     ) -> events.Ended:
         """The shots of `script` come first, for as long as the birds are the same."""
         self._shots, self._in_the_air = (), None
+        self._watcher.has_shots_to_replay = bool(script)
         rest = await self._watcher.wait_for_opening(level)
         if rest.sight.scene and scoreboard.forget_if_other(level, rest.sight.scene):
             script = ()
@@ -91,7 +93,11 @@ class Shooter:
             reason = self._reason_to_leave(level, rest, duds)
             if reason or scene is None:
                 return await self._leave(level, rest, reason or rest.problem or Problem.NO_SLING)
-            await self._sit_out_the_end()
+            # A lost win is worth replaying however late: a safe shot may yet have it recorded.
+            if self._time.is_too_late_to_shoot and not script:
+                await self._watcher.wait_for_time_up(has_fired=bool(self._shots))
+                rest = await self._watcher.look_again(rest, has_fired=bool(self._shots))
+                continue
             turn = self._turn(level, rest, scene, scoreboard)
             decision = await self._choose(
                 turn, script, scoreboard, is_blind=rest.sight.scene is None or duds > 0
@@ -108,6 +114,7 @@ class Shooter:
             if latest.picture is not rest.picture:  # a recorded drag goes with the last picture before it
                 self._emit(events.Saw(latest.picture, latest.sight))
             scoreboard.shots_fired[level] += 1
+            self._watcher.has_shots_to_replay = len(script) > len(self._shots) + 1
             self._blind_shots += not latest.shows_pigs
             rest, was_fired = await self._shoot(turn, decision, drag_for(decision.shot, scene), latest)
             duds, second_thoughts, self._unplayed_attempts = 0 if was_fired else duds + 1, 0, 0
@@ -122,7 +129,7 @@ class Shooter:
         if is_blind:
             return Decision(_fallback_shot(turn.scene, scoreboard.shots_fired[turn.level]), reason=_BLIND)
         if (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
-            return Decision(known[0].shot, reason="It repeats a win that the server has lost.")
+            return Decision(known[0].shot, reason=REPLAY)
         gives_up = partial(self._agent.gives_up, turn)
         if len(self._shots) > 0 and await self.aside("say if it gives up", gives_up):
             return None
@@ -146,7 +153,9 @@ class Shooter:
     def abandon(self) -> Attempt:
         """The attempt as far as it got. If its last pig was seen to die, it is worth replaying."""
         last, shots, self._shots, self._in_the_air = self._in_the_air, self._shots, (), None
-        return Attempt((*shots, last) if last else shots, bool(last) and self._watcher.saw_no_pig_left, 0)
+        shots = (*shots, last) if last else shots
+        won = bool(shots) and self._watcher.saw_no_pig_left
+        return Attempt(shots, won, _with_bonus(self._watcher.running_score, shots) if won else 0)
 
     def _tell_cleared(self) -> None:
         if last := self._in_the_air:
@@ -156,8 +165,7 @@ class Shooter:
         shots, self._shots, self._in_the_air = self._shots, (), None
         if rest.state is not m.GameState.WON:
             return Attempt(shots, won=False, score=0)
-        bonus = POINTS_PER_UNUSED_BIRD * len(shots[-1].before.birds[1:]) if shots else 0
-        reckoned = rest.running_score + bonus if rest.running_score else rest.sight.score
+        reckoned = _with_bonus(rest.running_score, shots) or rest.sight.score
         return Attempt(shots, won=True, score=rest.final_score or reckoned or 0)
 
     def _reason_to_leave(self, level: int, rest: Rest, duds: int) -> str | None:
@@ -205,9 +213,16 @@ class Shooter:
         decision = await self._thread.ask("shoot", partial(decide, self._agent, turn), turn.seconds_left)
         return decision or Decision(plain_shot(turn.scene), reason=FALLBACK)
 
+    def _is_safe(self, shot: Shot) -> bool:
+        spare = self._time.until_last_moment - shot.tap
+        if spare <= 0:  # no request could follow it in time
+            return True
+        # A safe shot that outlasts the round would hide its score from us.
+        return (self._safe_shots and spare > m.SAFE_WAIT) or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
+
     async def _shoot(self, turn: Turn, decision: Decision, drag: m.Drag, before: Rest) -> tuple[Rest, bool]:
         """Also tells whether a bird left the sling."""
-        safe = self._safe_shots or sum(self._recent_duds) >= _DUDS_FOR_SAFETY
+        safe = self._is_safe(decision.shot)
         self._emit(events.Shot(drag, safe))
         outcome = self._in_the_air = Outcome(
             turn.level, turn.scene, decision, None, is_real=before.sight.is_real
@@ -215,7 +230,8 @@ class Shooter:
         with self.pondering(turn.standings):
             await self._link.ask(m.Shoot(drag, safe))
             if not safe:
-                await self._clock.sleep(max(0, _least_flight_seconds(decision.shot) - decision.shot.tap))
+                flight = max(0, _least_flight_seconds(decision.shot) - decision.shot.tap)
+                await self._watcher.pause(flight, may_win=True)
             after = await self._watcher.wait_for_rest(turn.bird, before.sight.score)
         points = _points_earned(before, after, unused_birds=len(turn.scene.birds[1:]))
         now = after.sight
@@ -235,10 +251,11 @@ class Shooter:
             self._shots, self._in_the_air = (*self._shots, outcome), None
         return after, not is_dud
 
-    async def _sit_out_the_end(self) -> None:
-        """Only a question learns that time is up. A server that goes on all the same is played with."""
-        while self._time.is_too_late_to_shoot and await self._link.ask(m.State()) is m.GameState.PLAYING:
-            await self._clock.sleep(1)
+
+def _with_bonus(running_score: int | None, shots: Sequence[Outcome]) -> int:
+    """What a win with those shots scores; 0 if that is not known."""
+    unused_birds = len(shots[-1].before.birds[1:]) if shots else 0
+    return running_score + POINTS_PER_UNUSED_BIRD * unused_birds if running_score else 0
 
 
 def _still_holds(planned: Rest, latest: Rest, second_thoughts: int) -> bool:

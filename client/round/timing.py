@@ -6,7 +6,7 @@ from protocol.clock import Clock
 
 _START_UNCERTAINTY = 3.0
 """The server's clock has run for up to this many seconds when we have read its first reply."""
-LAST_MOMENT = 2.0
+_LAST_MOMENT = 2.0
 """Seconds left at which a request may be the last that the server takes."""
 _LAST_SHOT = 12.0
 """With the 15 s that a safe shot adds at the end, this leaves time for a slow collapse and its won page."""
@@ -14,18 +14,14 @@ _LAST_SHOT = 12.0
 
 class RoundTime:
     def __init__(self, clock: Clock) -> None:
-        self.length = math.inf
+        self.length = self._announced = math.inf
         self._clock = clock
-        self._start: float | None = None
-        self._joined = -math.inf
-
-    @property
-    def has_started(self) -> bool:
-        return self._start is not None
+        self._starts: list[float] = []
+        """When the server's clock may have started. We go by the earliest, lest time-up surprise us."""
 
     @property
     def played(self) -> float:
-        return 0 if self._start is None else self._clock.now() - self._start
+        return self._clock.now() - self._starts[0] if self._starts else 0
 
     @property
     def left(self) -> float:
@@ -34,19 +30,28 @@ class RoundTime:
     @property
     def is_too_late_to_shoot(self) -> bool:
         """A win could not be recorded any more."""
-        return -2 * _START_UNCERTAINTY < self.left < _LAST_SHOT
+        return self.left < _LAST_SHOT
 
-    def reset(self, length: float) -> None:
-        self.length, self._start = length, None
+    @property
+    def until_last_moment(self) -> float:
+        return max(0, self.left - _LAST_MOMENT)
 
-    def join(self, played: float) -> None:
-        """Play begins or goes on, that many seconds into the round."""
-        self._joined = self._clock.now()
-        self._start = self._joined - played
+    def reset(self, length: float, played: float | None = None) -> None:
+        """`played` is of a round that is resumed."""
+        self.length = self._announced = length
+        self._starts = [] if played is None else [self._clock.now() - played]
 
-    def note_that_play_goes_on(self) -> None:
-        """Past our deadline, the server must have begun anew when we last joined, or keep no time."""
-        if self.played > self.length + _START_UNCERTAINTY:
-            if self._start == self._joined:
+    def note_admission(self) -> None:
+        """The server has given its first reply on a connection. That may be the start of a new round."""
+        self._starts.append(self._clock.now())
+
+    def note_server_reset(self) -> None:
+        self.length, self._starts = self._announced, self._starts[-1:]
+
+    def note_that_play_goes_on(self, at: float) -> None:
+        """Past our deadline, the server must have begun anew when we joined it again, or keep no time."""
+        while self._starts and max(at, self._starts[-1]) - self._starts[0] > self.length + _START_UNCERTAINTY:
+            if len(self._starts) > 1:
+                del self._starts[0]
+            else:
                 self.length = math.inf
-            self._start = self._joined

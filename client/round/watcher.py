@@ -13,7 +13,7 @@ from client.round.link import Link
 from client.round.remedies import Remedies
 from client.round.rest import Rest, is_same_scene
 from client.round.rest_detector import RestDetector
-from client.round.timing import LAST_MOMENT, RoundTime
+from client.round.timing import RoundTime
 from protocol import messages as m
 from protocol.clock import Clock
 from vision.glance import Glance, glance, is_same_view, is_still
@@ -23,8 +23,10 @@ from world.scene import Bird, Page
 
 # In seconds.
 _POLL, _POLL_FOR_CAMERA, _POLL_FOR_OPERATOR = 0.35, 0.05, 1.0
-_LONGEST_LOOK = 4.0
+_LONGEST_LOOK, _LONGEST_REMEDY = 4.0, 2.5
 _WAIT_FOR_COUNT = 4.0
+_LOAD, _REPLAY = 10.0, 60.0
+"""Enough for a load and the list of scores after it, and to win a level again after a drop."""
 
 _EMPTY_SAFE_SHOT = m.Shoot(m.Drag(0, m.REGION_TOP, 0, 0), safe=True)
 
@@ -35,6 +37,8 @@ class Watcher:
     def __init__(
         self, link: Link, clock: Clock, time: RoundTime, emit: Emit, on_cleared: Callable[[], None]
     ) -> None:
+        self.has_shots_to_replay = False
+        """The next of them is then fired before time is up, even if things still move."""
         self._on_cleared = on_cleared
         self._link, self._clock, self._time, self._emit = link, clock, time, emit
         self._eyes = DeadlineThread("vision", _LONGEST_LOOK, clock, emit)
@@ -48,6 +52,10 @@ class Watcher:
     def saw_no_pig_left(self) -> bool:
         """In the last picture, after a shot that killed one."""
         return self._detector.may_have_won and not self._detector.problem
+
+    @property
+    def running_score(self) -> int | None:
+        return self._detector.running_score
 
     @property
     def saw_action(self) -> bool:
@@ -82,6 +90,20 @@ class Watcher:
             await self._clock.sleep(_POLL_FOR_OPERATOR)
             await self._poll(detector)
 
+    async def wait_for_time_up(self, has_fired: bool) -> None:
+        """Returns if the level ends first, or if the server plays on. Only a question learns of either."""
+        while self._time.is_too_late_to_shoot and await self._link.ask(m.State()) is m.GameState.PLAYING:
+            await self.pause(_POLL_FOR_OPERATOR, may_win=has_fired)
+
+    async def pause(self, seconds: float, may_win: bool) -> None:
+        """If the round ends meanwhile, it has the server look out for a win."""
+        if may_win and self._time.until_last_moment <= seconds:
+            await self._clock.sleep(self._time.until_last_moment)
+            # The server sees a safe shot through, past time-up, and then records a win.
+            await self._link.ask(_EMPTY_SAFE_SHOT)
+            seconds = _POLL_FOR_CAMERA
+        await self._clock.sleep(seconds)
+
     def _new_detector(self, fired: Bird | None, score_before: int | None) -> RestDetector:
         self._detector = RestDetector(self._clock.now(), fired, score_before, self._camera)
         return self._detector
@@ -93,7 +115,7 @@ class Watcher:
         if detector.is_playing and not detector.problem:
             self._camera.note_rest()
             self._alarm.note_rest(look)
-        is_counted = detector.state is m.GameState.WON and self._time.left > _WAIT_FOR_COUNT
+        is_counted = detector.state is m.GameState.WON and self._is_worth_counting(detector)
         if is_counted:
             picture = await self._final_count(picture)
         sight = await self._see(picture)
@@ -109,6 +131,11 @@ class Watcher:
             final_score,
         )
 
+    def _is_worth_counting(self, detector: RestDetector) -> bool:
+        """A drop before the load loses the win. When it is too late for a replay, the load goes first."""
+        left = self._time.left
+        return left > _WAIT_FOR_COUNT and not (detector.has_final_running_score and _LOAD < left < _REPLAY)
+
     async def _watch_and_mend(self, detector: RestDetector) -> Picture:
         tried: list[str] = []
 
@@ -118,6 +145,8 @@ class Watcher:
 
         picture = await self._watch(detector, is_view_bad)
         while remedy := self._remedies.next(detector, tried):
+            if detector.fired and self._time.until_last_moment < _LONGEST_REMEDY:
+                break  # it would take the last moment, in which a win can still be recorded
             tried.append(remedy.name)
             self._emit(Failed(f"{remedy.name}: {remedy.reason}"))
             await self._link.ask(remedy.request)
@@ -134,14 +163,13 @@ class Watcher:
         while True:
             picture = await self._poll(detector)
             now = self._clock.now()
+            is_hurried = self.has_shots_to_replay and self._time.until_last_moment < 2 * _POLL
             if not detector.is_playing or detector.is_over(now) or ends_early():
                 return picture
-            if detector.fired and abs(self._time.left) < LAST_MOMENT:
-                # The server sees a safe shot through, past time-up, and then records a win.
-                await self._link.ask(_EMPTY_SAFE_SHOT)
-            await self._clock.sleep(
-                _POLL_FOR_CAMERA if detector.is_ready and detector.is_settled(now) else _POLL
-            )
+            if is_hurried and detector.is_ready:
+                return picture
+            seconds = _POLL_FOR_CAMERA if detector.is_ready and detector.is_settled(now) else _POLL
+            await self.pause(seconds, may_win=detector.fired is not None)
 
     async def _poll(self, detector: RestDetector) -> Picture:
         detector.state = await self._link.ask(m.State())

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -178,7 +179,8 @@ def port(release):
         Path("levels", name).unlink()
     program = shutil.which("fowlplay", path=sysconfig.get_path("scripts"))
     line = [program, "serve", "--port", "0", "--levels", "levels", "--seed", "1"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server:
+    quick = os.environ | {"FOWLPLAY_REALTIME": "false"}
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, env=quick) as server:
         try:
             yield int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1])
         finally:

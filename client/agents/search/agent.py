@@ -17,6 +17,7 @@ from client.agents.search.study import Study
 from client.workers import Job, JobRunner, usable_cores
 from learner.bandits.modules import context_of, module_bandits, shipped_matches
 from learner.store.experience import Experience
+from learner.store.in_play import ExperienceInPlay
 from learner.value.model import shipped_value_model
 from planner.aim.fitted import FittedAim
 from planner.ber.targets import Targets
@@ -73,7 +74,7 @@ class SearchAgent(Agent):
         thinking = given.thinking if thinking == math.inf else plain(thinking)
         cores = given.cores if cores is None else plain(cores)
         seed = given.seed if seed is None else plain(seed)
-        experience = experience or given.experience
+        experience = ExperienceInPlay.of(experience or given.experience)
         if not thinking > 0:
             raise InputError(f"--thinking must be more than 0 seconds, not {thinking}")
         known = experience or Experience()

@@ -22,7 +22,11 @@ def play(
     """Play a round on an AIBirds server, or resume one that was cut off."""
     from client.round.play import play
     from fowlplay.cli.run_round import run_round
-    from learner.store.experience import Experience
+    from learner.store.in_play import ExperienceInPlay
 
+    experience = ExperienceInPlay()
+    # This sets damaged files aside, before a user's agent can meet them in `WorldModel()` or `Predictor()`.
+    experience.ensemble()
+    experience.physics()
     start = functools.partial(play, host=host, port=port, team=team)
-    run_round(start, options, thinking, team=team, experience=Experience())
+    run_round(start, options, thinking, team=team, experience=experience)

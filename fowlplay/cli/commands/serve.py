@@ -24,7 +24,13 @@ def serve(
         list[int] | None, Option(help="The best score to show for the next level; repeat it.")
     ] = None,
     variation: Variation = 1.0,
-    realtime: Annotated[bool, Option("--realtime", help="Sit through the server's waits.")] = False,
+    realtime: Annotated[
+        bool,
+        Option(
+            "--realtime/--skip-waits",
+            help="Skipped waits are charged to the round, so a client then misjudges the time left.",
+        ),
+    ] = True,
     still_camera: Annotated[bool, Option("--still-camera", help="The camera follows no bird.")] = False,
     faults: Annotated[
         list[str] | None,

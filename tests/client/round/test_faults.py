@@ -55,7 +55,7 @@ async def test_after_a_reset_the_clock_starts_anew_and_known_wins_come_first(lon
 
 
 async def test_a_stall_is_waited_out_on_the_same_connection_with_an_alarm(lone_pig):
-    report = await faulty_round(Plain(), [lone_pig], 1, [(3, "stall")] * 4, 1, alone=True, variation=0)
+    report = await faulty_round(Plain(), [lone_pig], 4, [(3, "stall")] * 4, 1, alone=True, variation=0)
     assert len(report.of(events.Connected)) == 1
     assert any(event.is_alarm for event in report.of(events.Failed))
     assert report.scores == [WIN]

@@ -75,17 +75,17 @@ async def test_attempts_at_another_rounds_level_are_forgotten(lone_pig, safe_pig
 @pytest.mark.parametrize(
     "spoil", [lambda text: text[:-9], lambda text: text.replace('"version":1', '"version":2')]
 )
-async def test_a_damaged_or_newer_journal_is_named_and_left_and_play_goes_on(lone_pig, spoil):
+async def test_a_damaged_or_newer_journal_is_named_and_set_aside_and_its_wins_are_replayed(lone_pig, spoil):
     clock = SkippingClock()
     async with arena_of(lone_pig, clock).serving(port=0) as port:
         await play_until_a_win_is_recorded(port, clock)
         [head] = Experience().folder.glob("unfinished/*/round.json")
         head.write_text(text := spoil(head.read_text()))
         heard = Heard()
-        assert (await play(Plain(), port=port, listeners=[heard], clock=clock)).total == WIN
+        assert (await play(Hopeless(), port=port, listeners=[heard], clock=clock)).total == WIN
     assert heard[0].is_alarm
     assert "round.json" in heard[0].reason
-    assert head.read_text() == text
+    assert head.with_name("round.json.damaged-1").read_text() == text
 
 
 async def test_a_win_is_on_disk_before_its_page_shows(lone_pig):
@@ -109,9 +109,33 @@ async def test_resuming_after_time_up_gives_the_known_scores(lone_pig):
     assert not list(Experience().folder.glob("unfinished/*"))
 
 
+async def test_no_total_is_given_that_a_new_server_has_not_confirmed(lone_pig):
+    def stop(seconds, event):
+        if isinstance(event, events.Connected):
+            task.cancel()
+
+    clock, heard = SkippingClock(), Heard()
+    async with arena_of(lone_pig, clock).serving(port=0) as port:
+        await play_until_a_win_is_recorded(port, clock)
+    async with Arena([lone_pig], Rules(1, teams=2), new_clock=lambda: clock).serving(port=port):
+        task = asyncio.create_task(play(Plain(), port=port, listeners=[heard, stop], clock=clock))
+        await asyncio.wait([task])
+    assert not heard.of(events.Finished)
+    assert f"{WIN:,}" in heard[-1].reason
+
+
+async def test_a_folder_that_cannot_be_written_costs_only_the_recording_and_the_journal(lone_pig):
+    clock, heard, blocked = SkippingClock(), Heard(), Experience().folder
+    blocked.write_text("a file in the folder's place")
+    async with arena_of(lone_pig, clock).serving(port=0) as port:
+        result = await play(Plain(), port=port, record=blocked / "round", listeners=[heard], clock=clock)
+    assert result.total == WIN
+    assert "playing without a recording" in heard[0].reason
+
+
 def test_a_lost_win_is_replayed_twice_if_it_is_clearly_better():
     scoreboard = Scoreboard(3)
-    scoreboard.take_scores((30_000, 30_000, 0), (0, 0, 0))
+    scoreboard.take_scores((30_000, 30_000, 0))
     for level, score in ((1, 60_000), (2, 35_000), (3, 20_000)):
         scoreboard.add(level, Attempt((), True, score))
     replays = iter(lambda: scoreboard.take_lost_win(tuple(scoreboard.standings.values())), None)
@@ -138,6 +162,9 @@ async def test_a_program_that_is_ended_mid_round_leaves_its_wins_for_the_next(lo
         moment = b"scores=[25" if ending == signal.SIGKILL else b"] scored"
         while moment not in await program.stderr.readline():
             assert not program.stderr.at_eof()
+        journal = "unfinished/*/1*.json"  # another thread writes it
+        while ending == signal.SIGKILL and not any(Experience().folder.glob(journal)):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
         program.send_signal(ending)
         out, _ = await program.communicate()
         if ending != signal.SIGKILL:

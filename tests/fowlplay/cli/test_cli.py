@@ -4,6 +4,7 @@ import os
 import re
 import socket
 import subprocess
+import time
 import tomllib
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from arena.art import draw_play, draw_won
 from arena.level_files import DEFAULT_SET, add_level
+from arena.server import ADMISSION
 from learner.ber.predictor import ROLLOUTS
 from learner.store.experience import Experience
 from protocol import messages as m
@@ -160,8 +162,26 @@ def test_doctor_passes_a_sound_install_and_names_a_damaged_file(run, monkeypatch
     assert "physics.json" in out
 
 
-def test_play_against_serve(run_json, level):
-    command = [PROGRAM, "serve", "--port", "0", "--levels", level, "--minutes", "1"]
+async def test_serve_keeps_the_clients_time(level):
+    server = await asyncio.create_subprocess_exec(
+        PROGRAM, "serve", "--port", "0", "--levels", level, stderr=-1
+    )
+    try:
+        port = int((await server.stderr.readline()).split(b"127.0.0.1:")[1].split(b";")[0])
+        async with await Connection.open(port=port) as connection:
+            start = time.monotonic()
+            await connection.ask(m.Configure(1))
+            await connection.ask(m.CurrentLevel())
+            assert time.monotonic() - start > 0.9 * ADMISSION  # which the round is charged
+    finally:
+        server.kill()
+        await server.communicate()
+
+
+def test_play_against_serve_with_a_damaged_database(run_json, level):
+    Experience().folder.mkdir()
+    (Experience().folder / "experience.sqlite").write_text("cut short")
+    command = [PROGRAM, "serve", "--port", "0", "--levels", level, "--minutes", "1", "--skip-waits"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=os.environ | {"COLUMNS": "500"}
     ) as server:
