@@ -11,7 +11,7 @@ services:
   arena:
     <<: *fowlplay
     # Across containers the client's waits cannot be skipped, so the arena must not skip its own.
-    command: serve --host 0.0.0.0 --levels competition --realtime
+    command: serve --host 0.0.0.0 --levels competition
     networks: [inside]
 
   agent:

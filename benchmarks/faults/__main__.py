@@ -25,7 +25,8 @@ from fowlplay.cli.options import DEFAULT_AGENT, DEFAULT_LEVELS
 from learner.store.experience import Experience
 from world.files import DATA_VARIABLE
 
-LEVELS_A_ROUND = 2
+LEVELS_A_MINUTE = 2
+"""More than get won, so that the last win of a round is a first win."""
 LINK_FAULTS_A_MINUTE = 3
 DROP_EVERY = 3
 """A drop is the one fault that takes a win away, so these rounds have one more."""
@@ -56,7 +57,7 @@ def play_round(seed, minutes, levels):
     in_window = TimedFault(chance.choice(list(Fault)), start, start + chance.uniform(5, LONGEST_FAULT))
     playing = faulty_round(
         load_agent(DEFAULT_AGENT, seed, Experience(), thinking=LEAST_THINKING, cores=0),
-        chance.sample(levels, LEVELS_A_ROUND),
+        chance.sample(levels, min(len(levels), LEVELS_A_MINUTE * minutes)),
         minutes,
         schedule,
         seed,
@@ -103,7 +104,7 @@ def tell_story(report, faults):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=200)
-    parser.add_argument("--minutes", type=int, default=1)
+    parser.add_argument("--minutes", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--story", action="store_true", help="print each event, in seconds from time-up")
     options = parser.parse_args()
