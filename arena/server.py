@@ -18,6 +18,7 @@ from protocol import messages as m
 from protocol.clock import Clock, SkippingClock
 from protocol.replies import TIME_UP, encode_reply
 from protocol.streams import arrived
+from world.constants import Physics
 from world.errors import InputError
 
 # In seconds.
@@ -37,6 +38,7 @@ class Arena:
         seed: int | None = None,
         *,
         variation: float = 1.0,
+        around: Physics | None = None,
         still_camera: bool = False,
         faults: Sequence[TimedFault] = (),
         new_clock: Callable[[], Clock] = SkippingClock,
@@ -46,7 +48,7 @@ class Arena:
         self._new_clock, self._on_note = new_clock, on_note
         self._still_camera, self._faults = still_camera, faults
         chance = random.Random(None if seed is None else f"arena {seed}")
-        self._physics = hidden_physics(chance, variation)
+        self._physics = hidden_physics(chance, variation, around)
         self._levels = [hidden_layout(level.scene, chance, variation) for level in levels]
         self._luck = chance.random()
         self._error_byte = b"\0"

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Annotated
 
 import typer
@@ -16,6 +16,7 @@ from arena.level_files import load_levels
 from client.agent import Agent, most_promising_level
 from client.agents.ber import BerAgent
 from client.agents.search.agent import SearchAgent
+from lab.compare.intervals import differences
 from lab.practice.simulated_round import SimulatedRound
 from lab.workers import Mapper
 from planner.aim.fitted import FittedAim
@@ -99,8 +100,8 @@ def main(
             own = scores[name]
             line = f"{name:20} {fmean(own):7,.0f} a level, {sum(map(bool, own))} of {len(own)} cleared"
             if name != BASELINE and BASELINE in scores:
-                leads = [one - other for one, other in zip(own, scores[BASELINE], strict=True)]
-                line += f", {fmean(leads):+,.0f} ± {stdev(leads) / len(leads) ** 0.5:,.0f}"
+                [lead] = differences({it: [[score] for score in scores[it]] for it in (name, BASELINE)})
+                line += f"; {lead}"
             print(line, flush=True)
 
 

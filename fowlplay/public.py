@@ -22,6 +22,9 @@ from fowlplay import notebook as _notebook
 from lab.levels.showing import draw as draw
 from lab.practice.look_ahead import Rollout as Rollout, simulate as simulate
 from lab.practice.policy import PolicyAgent as PolicyAgent
+from lab.compare.evaluate import evaluate as evaluate
+from lab.compare.evaluation import Evaluation as Evaluation
+from lab.practice.blocking import qualify_blocking as qualify_blocking
 from lab.practice.qualify import qualify as qualify
 from learner.bandits.bandits import Bandits as Bandits
 from learner.bandits.matches import Context as Context, Match as Match

@@ -34,6 +34,10 @@ class Mapper(contextlib.AbstractContextManager["Mapper"]):
         self._cores, self._cluster = cores, cluster
         self._pool: WorkerPool | None = None
 
+    @property
+    def is_remote(self) -> bool:
+        return self._cluster is not None
+
     def __call__(
         self, job: Callable[[Input], Result], inputs: Sequence[Input], name: str = "", are_long: bool = False
     ) -> Iterator[Result]:

@@ -28,9 +28,10 @@ def load_agent(
     aim: str = "official",
     thinking: float = math.inf,
     cores: int | None = None,
+    rollouts: int | None = None,
 ) -> Agent:
     """An agent that learns as the built-in ones do keeps its shots in `experience`, if that is given."""
-    with AgentOptions(thinking, cores, seed, aim, experience).applied():
+    with AgentOptions(thinking, cores, seed, aim, experience, rollouts).applied():
         return _BUILT_IN[name]() if name in _BUILT_IN else _users_agent(name)
 
 
@@ -80,7 +81,7 @@ class _AgentFolder:
             sys.path.insert(0, self._path)
         else:  # last on the path, it still serves the agent's later imports but hides nothing
             sys.path.remove(self._path)
-            sys.path.append(self._path)
+            sys.path += [self._path] * (self._path not in sys.path)
 
 
 _loading: list[_AgentFolder] = []

@@ -23,6 +23,8 @@ class AgentOptions:
     aim: str = "official"
     experience: Experience | None = None
     """Where shots are stored; None in local rounds."""
+    rollouts: int | None = None
+    """The most to simulate for each shot, where thinking is counted and not timed."""
 
     @staticmethod
     def current() -> "AgentOptions":

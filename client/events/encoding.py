@@ -89,7 +89,7 @@ def _details(event: events.Event) -> dict[str, Any]:
     """The fields that are needed to draw it."""
     match event:
         case events.Saw(_, sight) if sight.scene:
-            return {"scene": _scene(sight.scene)}
+            return {"scene": scene_record(sight.scene)}
         case events.Considered(decision):
             return {
                 "shot": schema.AimRecord.model_construct(**_aim(decision.shot)),
@@ -101,7 +101,7 @@ def _details(event: events.Event) -> dict[str, Any]:
     return {}
 
 
-def _scene(scene: Scene) -> schema.SceneRecord:
+def scene_record(scene: Scene) -> schema.SceneRecord:
     camera = scene.camera
     return schema.SceneRecord.model_construct(
         camera=[round(it, 3) for it in (camera.pixels_per_metre, camera.origin_x, camera.ground_y)],

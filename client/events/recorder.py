@@ -32,6 +32,8 @@ class Recorder:
         self._folder, self._megabytes = folder, megabytes
         self._file: IO[bytes] | None = None
         self._pictures = 0
+        self.path: Path | None = None
+        """None if there was no room to begin."""
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._room = megabytes * 1e6 - sum(path.stat().st_size for path in folder.glob("round*"))
@@ -50,7 +52,8 @@ class Recorder:
             if self._name in taken:
                 continue
             with contextlib.suppress(FileExistsError):
-                self._file = (self._folder / f"{self._name}{SUFFIX}").open("xb", buffering=0)
+                self.path = self._folder / f"{self._name}{SUFFIX}"
+                self._file = self.path.open("xb", buffering=0)
                 break
         self._write(HeaderRecord.model_construct(event="recording", version=VERSION))
 

@@ -11,6 +11,7 @@ from typer.main import get_group
 
 from fowlplay.cli.commands import levels
 from fowlplay.cli.commands.doctor import doctor
+from fowlplay.cli.commands.evaluate import evaluate
 from fowlplay.cli.commands.play import play
 from fowlplay.cli.commands.predict import predict
 from fowlplay.cli.commands.qualify import qualify
@@ -33,7 +34,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (play, qualify, serve, tournament, doctor, replay, report, watch, see, predict, train):
+_PLAYING = play, qualify, serve, evaluate, tournament
+for command in (*_PLAYING, doctor, replay, report, watch, see, predict, train):
     app.command()(command)
 app.add_typer(levels.app, name="levels")
 

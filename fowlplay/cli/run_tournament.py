@@ -14,7 +14,7 @@ import rich.table
 from client.agents.loading import load_agent
 from fowlplay.cli import terminal
 from lab.cluster import connected
-from lab.compare import formats
+from lab.compare import formats, intervals
 from lab.compare.bouts import Bout, BoutResult, Entrant
 from lab.compare.chart import draw_chart
 from lab.compare.dispatcher import Dispatcher
@@ -38,10 +38,15 @@ def run_tournament(
     address: str | None = None,
 ) -> None:
     entrants = _entrants(agents, rivals)
+    if plan.record:
+        if address or not agents:
+            raise InputError("--record records an --agent on this machine: not a rival, nor on a --cluster")
+        plan.record.mkdir(parents=True, exist_ok=True)
     with connected(address) as cluster:
         dispatcher = Dispatcher(cores, cluster)
         plan = replace(plan, cores_each=dispatcher.cores_each(list(plan.bouts(entrants)), cores_each))
-        folder = out or folder_for(plan.bouts(entrants), Experience().folder / "tournaments")
+        fingerprints = (bout.fingerprint for bout in plan.bouts(entrants))
+        folder = out or folder_for(fingerprints, Experience().folder / "tournaments")
         play = functools.partial(_play, dispatcher, ResultStore(folder))
         terminal.note(f"Each bout has {plan.cores_each} core{'s' * (plan.cores_each > 1)}")
         tables = (
@@ -49,8 +54,8 @@ def run_tournament(
         )
     if not any(played.game_seconds for row in tables[0].rows for played in row.rounds):
         raise InputError("no entrant joined the arena")
-    results = tables[0].as_json() | {"winner": tables[-1].ranking[0].name, "folder": str(folder)}
-    results["cores_each"] = plan.cores_each
+    results = tables[0].as_json() | {"folder": str(folder), "cores_each": plan.cores_each}
+    results |= {"leader": tables[-1].ranking[0].name, "winner": intervals.winner_of(tables[-1].differences)}
     if as_bracket:
         results["stages"] = {table.title: table.as_json() for table in tables[1:]}
     replace_file(folder / CHART, draw_chart(tables[0]))
@@ -58,7 +63,8 @@ def run_tournament(
     if not as_json:
         for table in tables:
             _show(table)
-    terminal.show(results, f"{results['winner']} wins. The chart and the results are in {folder}", as_json)
+    lines = [*intervals.verdict(tables[-1].differences), f"The chart and the results are in {folder}"]
+    terminal.show(results, "\n".join(lines), as_json)
 
 
 def _play(dispatcher: Dispatcher, store: ResultStore, bouts: Sequence[Bout]) -> list[BoutResult]:

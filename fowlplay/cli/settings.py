@@ -26,6 +26,9 @@ _SHARED_ONLY_BY = {
     "host": {"play"},  # to the others it is where to listen, which must never be opened by the way
     "port": {"play"},
     "agent": {"play", "qualify", "replay", "doctor"},  # a tournament lists its entrants
+    "record": {"play", "qualify", "doctor"},  # a comparison would fill the folder of a team's own rounds
+    "rollouts": {"predict"},
+    "attempt": {"report"},
     "out": set(),
 }
 """These mean different things to different commands. The rest must be named with their command."""

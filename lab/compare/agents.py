@@ -13,10 +13,12 @@ from client.agents.loading import load_agent
 from client.defaults import LOOPBACK
 from client.events.failures import Failures
 from client.events.log import log_event
+from client.events.recorder import Recorder
 from client.round.journal import Journal
 from client.round.round import Round
 from lab.compare.bouts import Bout, BoutResult
 from lab.compare.referee import Referee
+from lab.compare.results import recording_folder
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
 
@@ -40,7 +42,7 @@ def play_agent(
 
     async def play() -> None:
         async with referee.arena.serving(LOOPBACK, 0) as port:
-            listeners: list[events.Listener] = [journal, listen, log_event]
+            listeners: list[events.Listener] = [journal, listen, log_event, *filter(None, [recorder])]
             round_ = Round(
                 agent, (LOOPBACK, port), DEFAULT_TEAM, clock, listeners, memory=memory, failures=failures
             )
@@ -51,5 +53,7 @@ def play_agent(
     journal = Journal(scratch, LOOPBACK, 0, DEFAULT_TEAM)
     # The journal goes by the calendar's clock, which has missed the waits that were skipped.
     memory = journal.memory and replace(journal.memory, start=time.time() - referee.played().game_seconds)
-    asyncio.run(play())
+    folder = bout.record and recording_folder(bout.record, bout.entrant.name, f"seed {bout.seed}")
+    with Recorder(folder) if folder else contextlib.nullcontext() as recorder:
+        asyncio.run(play())
     return played()

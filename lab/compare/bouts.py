@@ -6,7 +6,7 @@ import math
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -17,6 +17,7 @@ from arena.level_files import Level
 from client.result import failure_lines
 from lab.defaults import PATIENCE
 from lab.sources import ROOT, sources
+from world.constants import Physics
 
 PORT_MARK = "{port}"
 CORES_VARIABLE = "FOWLPLAY_CORES"
@@ -41,9 +42,13 @@ class Bout:
     minutes: int
     variation: float = 1.0
     patience: float = PATIENCE
-    # Only our agents heed these two, so they stay out of a rival's fingerprint.
+    around: Physics | None = None
+    """The physics around which the hidden ones are drawn; by default the shipped ones."""
+    # Only our agents heed these three, so they stay out of a rival's fingerprint.
     cores: int = field(default=1, repr=False)
     thinking: float = field(default=math.inf, repr=False)
+    record: Path | None = field(default=None, repr=False)
+    """Where the tournament's recordings go."""
 
     def unplayed(self) -> "BoutResult":
         return BoutResult(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)
@@ -54,21 +59,30 @@ class Bout:
         arena = [
             it for it in sources("arena", "protocol", "world") if ROOT / "arena/levels" not in it.parents
         ]
-        files = [*arena, *_files_of(self.entrant)]
-        digest = hashlib.sha256(repr(self).encode())
-        if not self.entrant.command:
-            digest.update(repr((self.cores, self.thinking)).encode())
-        for path in filter(os.path.isfile, files):
-            with path.open("rb") as file:  # a rival's model may not fit into memory
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:16]
+        if command := self.entrant.command:
+            return digest_of(repr(self), [*arena, *_files_named_in(command)])
+        return digest_of(
+            repr(self) + repr((self.cores, self.thinking, self.record)),
+            [*arena, *agent_files(self.entrant.name)],
+        )
 
 
-def _files_of(entrant: Entrant) -> list[Path]:
-    if entrant.command:
-        without_outputs = re.sub(r">\s*\S+", "", entrant.command)
-        return list(map(Path, re.split(r"""[\s;'"]|:(?!\\)""", without_outputs)))
-    source = entrant.name.rpartition(":")[0]
+def digest_of(text: str, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256(text.encode(errors="backslashreplace"))
+    for path in filter(os.path.isfile, files):
+        with path.open("rb") as file:  # a rival's model may not fit into memory
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _files_named_in(command: str) -> list[Path]:
+    without_outputs = re.sub(r">\s*\S+", "", command)
+    return list(map(Path, re.split(r"""[\s;'"]|:(?!\\)""", without_outputs)))
+
+
+def agent_files(name: str) -> list[Path]:
+    """Its own comes first."""
+    source = name.rpartition(":")[0]
     module = sys.modules.get(source)
     own = Path(source if module is None else module.__file__ or "")
     return [own, *learnt_files(), *sources("client", "learner", "planner", "vision")]

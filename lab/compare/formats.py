@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from arena.level_files import Level
 from arena.round_state import PLACES
@@ -10,6 +11,7 @@ from arena.rounds import levels_for_round
 from lab.compare.bouts import Bout, BoutResult, Entrant
 from lab.compare.standings import Row, Table
 from lab.defaults import PATIENCE
+from world.constants import Physics
 
 _ADVANCING = 2
 
@@ -27,6 +29,8 @@ class Plan:
     patience: float = PATIENCE
     cores_each: int = 1
     thinking: float = math.inf
+    record: Path | None = None
+    around: Physics | None = None
 
     def bouts(self, entrants: Sequence[Entrant], stage: int = 0) -> Iterator[Bout]:
         """Round by round. Each round has the next seed, and with it the next levels of a large set."""
@@ -41,8 +45,10 @@ class Plan:
                     self.minutes,
                     self.variation,
                     self.patience,
+                    self.around,
                     self.cores_each,
                     self.thinking,
+                    self.record,
                 )
 
 

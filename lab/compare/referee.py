@@ -22,7 +22,13 @@ class Referee:
         progress = Progress(earlier.game_seconds, earlier.scores, earlier.level, earlier.shots)
         rules = Rules(bout.minutes, others_stay=True, resumed=progress if earlier.restarts else None)
         self.arena = Arena(
-            bout.levels, rules, bout.seed, variation=bout.variation, new_clock=new_clock, on_note=self._count
+            bout.levels,
+            rules,
+            bout.seed,
+            variation=bout.variation,
+            around=bout.around,
+            new_clock=new_clock,
+            on_note=self._count,
         )
 
     @property

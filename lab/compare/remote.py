@@ -1,16 +1,19 @@
-"""Plays a bout on a cluster's worker, which is sent the agent's files."""
+"""Plays on a cluster's worker, which is sent the agent's files."""
 
+import contextlib
+import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 from lab.cluster import check_wanted
 from lab.compare.bouts import Bout, BoutResult, Entrant, learnt_files
 from lab.compare.restarts import play_bout
 from lab.sources import ROOT
-from world.files import files_in, replace_file
+from world.files import DATA_VARIABLE, files_in, replace_file
 
 _LEARNT = (".npz", ".json", ".sqlite", ".sqlite-wal")
 _MOST_LOG_BYTES = 2**23
@@ -43,14 +46,43 @@ def _modules_in(folder: Path, top: str = "") -> Iterator[Path]:
             yield from _modules_in(inner)
 
 
-def play_on_worker(job: tuple[Bout, Entrant, dict[str, bytes]]) -> tuple[BoutResult, bytes]:
-    """With the end of its log."""
-    bout, entrant, files = job
+@contextlib.contextmanager
+def _unpacked(files: Mapping[str, bytes]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        home, log = Path(folder), Path(folder, "log")
+        home = Path(folder).resolve()
         (home / "agent").mkdir()
         for name, content in files.items():
             replace_file(home / name, content)
+        yield home
+
+
+@contextlib.contextmanager
+def living_among(files: Mapping[str, bytes] | None) -> Iterator[None]:
+    """Gives this very process the agent's folder and data folder for a while, if any were sent."""
+    if files is None:
+        yield
+        return
+    with (
+        _unpacked(files) as home,
+        contextlib.chdir(home / "agent"),
+        mock.patch.dict(os.environ, {DATA_VARIABLE: str(home / "data")}),
+        mock.patch.object(sys, "path", list(sys.path)),
+    ):
+        known = set(sys.modules)
+        try:
+            yield
+        finally:  # a worker outlives the command, and the next one may send other code under these names
+            new = {name: vars(sys.modules[name]) for name in sys.modules.keys() - known if sys.modules[name]}
+            places = {name: f"{it.get('__file__')} {it.get('__path__')}" for name, it in new.items()}
+            for name in (name for name, place in places.items() if home.name in place):
+                del sys.modules[name]
+
+
+def play_on_worker(job: tuple[Bout, Entrant, dict[str, bytes]]) -> tuple[BoutResult, bytes]:
+    """With the end of its log."""
+    bout, entrant, files = job
+    with _unpacked(files) as home:
+        log = home / "log"
         played = play_bout(
             replace(bout, entrant=entrant), log, lambda _: check_wanted(), None if entrant.command else home
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,11 +15,16 @@ from world.files import read_limited, replace_file
 RESULTS, CHART = "results.json", "chart.png"
 
 
-def folder_for(bouts: Iterable[Bout], parent: Path) -> Path:
-    """That of an unfinished tournament of these bouts, or else a new one."""
-    name = hashlib.sha256("".join(bout.fingerprint for bout in bouts).encode()).hexdigest()[:8]
+def folder_for(fingerprints: Iterable[str], parent: Path) -> Path:
+    """That of an unfinished comparison of the same bouts or games, or else a new one."""
+    name = hashlib.sha256("".join(fingerprints).encode()).hexdigest()[:8]
     folders = (parent / f"{name}-{number}" for number in itertools.count(1))
     return next(folder for folder in folders if not (folder / RESULTS).exists())
+
+
+def recording_folder(parent: Path, *names: str) -> Path:
+    """Named in a way that any system and shell takes. The recorder numbers rounds that share a folder."""
+    return parent / "_".join(re.sub(r"\W+", "-", it)[-40:].strip("-") for it in names)
 
 
 class ResultStore:

@@ -4,11 +4,10 @@ import itertools
 import math
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass
-
-from scipy.stats import t as student
+from dataclasses import asdict, dataclass
 
 from arena.level_files import Level
+from lab.compare import intervals
 from lab.compare.bouts import BoutResult, Entrant
 
 
@@ -64,16 +63,20 @@ class Table:
         return [row.entrant for row in self.rows]
 
     def interval(self, row: Row) -> tuple[int, int] | None:
-        """Of 95%, for the total on other levels like these. A single level gives none."""
+        """Of the total."""
+        return intervals.interval_of(self._as_totals(row))
+
+    @property
+    def differences(self) -> list[intervals.Difference]:
+        """Of a round's total."""
+        return intervals.differences({row.entrant.name: self._as_totals(row) for row in self.rows})
+
+    def _as_totals(self, row: Row) -> intervals.Scores:
+        """Each score as the total of a round in which every level gave as much."""
         by_level = defaultdict(list)
         for level, score in zip(itertools.chain(*self.levels), row.scores, strict=True):
-            by_level[id(level)].append(score)
-        means = [statistics.fmean(scores) for scores in by_level.values()]
-        if len(means) < 2:
-            return None
-        error = len(self.levels[0]) * statistics.stdev(means) / len(means) ** 0.5
-        margin = round(float(student.ppf(0.975, len(means) - 1)) * error)
-        return max(0, row.total - margin), row.total + margin
+            by_level[id(level)].append(score * len(self.levels[0]))
+        return list(by_level.values())
 
     def cleared(self, row: Row, deceptive: bool) -> tuple[int, int]:
         """How many levels of that sort were won, of how many."""
@@ -88,6 +91,7 @@ class Table:
         return {
             "totals": {name: row.total for name, row in rows.items()},
             "intervals": {name: self.interval(row) for name, row in rows.items()},
+            "differences": [asdict(it) for it in self.differences],
             "levels": [[level.name for level in levels] for levels in self.levels],
             "scores": {name: [played.scores for played in row.rounds] for name, row in rows.items()},
             "shots": {name: row.shots for name, row in rows.items()},

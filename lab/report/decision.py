@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 
 from client.events import schema
+from client.events.encoding import scene_record
 from world.camera import SCREEN_WIDTH, Camera, Floats
 from world.flight import Shot, path_of, within_a_turn
-from world.scene import Bird
+from world.scene import Bird, Scene
 from world.tuning import physics_in_use
 
 MOST_OPTIONS = 60
@@ -43,6 +44,12 @@ def drawn_decision(considered: schema.ConsideredRecord, scene: schema.SceneRecor
     ]
     summary = {"reason": considered.reason or "", "measure": measure, "count": len(ranked)}
     return summary | {"options": options, "tree": [node.model_dump() for node in considered.tree or ()]}
+
+
+def first_obstacle(scene: Scene, shot: Shot) -> str:
+    """A material, "hill", "ground" or "nothing"."""
+    aim = schema.AimRecord.model_construct(angle=shot.angle, tap=shot.tap, power=shot.power)
+    return str(_Obstacles(scene_record(scene)).flight(aim).get("meets", "nothing"))
 
 
 def _fired(considered: schema.ConsideredRecord) -> schema.OptionRecord | None:

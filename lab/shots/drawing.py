@@ -12,13 +12,13 @@ from client.events.encoding import as_json, record_of
 from client.events.schema import ConsideredRecord, SawRecord, checked
 from lab.report.decision import drawn_decision
 from lab.report.timeline import Part
+from lab.shots.moments import shot_of
 from lab.shots.replay import Replayed
 from planner.ber.targets import Targets
 from planner.ber.tree import Tree
 from protocol.messages import Drag
 from vision.overlay import draw_scene, trace, write
 from world.camera import Floats, Picture
-from world.flight import LONGEST_TAP, shot_from_release
 from world.scene import Point
 
 _SCALE = 3
@@ -42,10 +42,8 @@ def draw_replayed(replayed: Replayed, recorded: Drag | None = None) -> Picture:
     if scene is None or decision is None:
         return canvas
     _draw_tree(canvas, decision.tree or Targets(scene).tree)
-    if recorded:
-        release, tap = (recorded.x + recorded.dx, recorded.y + recorded.dy), recorded.tap_ms / 1000
-        if shot := shot_from_release(scene, release, min(max(tap, 0), LONGEST_TAP)):
-            _draw_line(canvas, _flight(ranked_options(replayed, Decision(shot))[0]), _RECORDED)
+    if recorded and (shot := shot_of(recorded, scene)):
+        _draw_line(canvas, _flight(ranked_options(replayed, Decision(shot))[0]), _RECORDED)
     options = ranked_options(replayed, decision)
     _draw_options(canvas, options)
     shot = decision.shot

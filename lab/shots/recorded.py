@@ -88,21 +88,21 @@ def _table(path: Path, lines: list[str]) -> Iterator[RecordedShot]:
 
     @functools.cache
     def names_of(cell: str) -> tuple[str, list[str]]:
-        return content_id(_beside(path, cell)), spellings(cell, _beside(path, cell))
+        return content_id(beside(path, cell)), spellings(cell, beside(path, cell))
 
     for number, row in enumerate(rows, 1):
         cells = {name: cell.strip() for name, cell in zip(names, row, strict=False) if cell.strip()}
         if len(row) > len(names):
             raise InputError(f"{path}: row {number} has more cells than the first line has names")
         shot = schema.checked(_Row, cells, f"{path}: row {number}")
-        picture, after = _beside(path, shot.before), _beside(path, shot.after) if shot.after else None
+        picture, after = beside(path, shot.before), beside(path, shot.after) if shot.after else None
         content, former_names = names_of(shot.before)
         numbers = shot.model_dump(exclude={"before", "after"})
         shot_id, *former_ids = (next_id({"before": it} | numbers) for it in (content, *former_names))
         yield RecordedShot(picture, shot.drag(), shot.points, shot_id, after=after, former_ids=(*former_ids,))
 
 
-def _beside(path: Path, name: str) -> Path:
+def beside(path: Path, name: str) -> Path:
     return path.parent / name.replace("\\", "/")
 
 
@@ -113,7 +113,7 @@ def _recording(path: Path) -> list[RecordedShot]:
     for record in read_records(path, without=("scene", "tree", "trail")):
         match record:
             case schema.SawRecord(picture=str(name)):
-                picture = _beside(path, name)
+                picture = beside(path, name)
             case schema.ConsideredRecord():
                 aimed_at = _target(record)
             case schema.ShotRecord():

@@ -9,6 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 from arena.art import draw_play
+from arena.level_files import add_level
 from client.round.drag import drag_for
 from fowlplay.cli.run_tournament import run_tournament
 from lab import cluster as clusters
@@ -125,11 +126,31 @@ def check_tournament(dask, level, monkeypatch):
     assert all(not it.is_running() or it.status() == psutil.STATUS_ZOMBIE for it in processes)
 
 
-def test_a_killed_worker_changes_no_result(lone_pig, tmp_path, monkeypatch):
+def check_evaluation(dask, level, run_main):
+    """The workers have neither the agent's files nor, the second time, any use for the first ones."""
+    add_level(level, Path("level.json"))
+    Path("near.py").write_text(
+        "import fowlplay, aims.angle\nclass Near(fowlplay.Agent):\n"
+        "    def shoot(self, turn): return fowlplay.Shot(aims.angle.ANGLE)"
+    )
+    Path("aims").mkdir()
+    Path("aims/__init__.py").touch()
+    line = "evaluate --agent near.py:Near --agent search --levels level.json --seeds 2 --rollouts 5 --out"
+    for angle in (0.25, 0.5):
+        Path("aims/angle.py").write_text(f"ANGLE = {angle}")
+        assert not run_main(*line.split(), angle, "--cluster", dask.scheduler_address)
+    assert not run_main(*line.split(), "here", "--cores", 1)  # this process has imported the first angle
+    assert Path("here/shots.csv").read_text() == Path("0.25/shots.csv").read_text()
+    assert ",28.65," in Path("0.5/shots.csv").read_text()
+
+
+def test_a_killed_worker_changes_no_result(lone_pig, tmp_path, monkeypatch, run_main):
     """One test, since the cluster is slow to start."""
+    monkeypatch.chdir(tmp_path.parent)
     with local_cluster(2) as dask:
         monkeypatch.chdir(tmp_path)  # the workers stay behind, so our relative paths mean nothing to them
         check_training(dask, lone_pig.scene, monkeypatch)
+        check_evaluation(dask, lone_pig, run_main)
         check_tournament(dask, lone_pig, monkeypatch)
 
 

@@ -38,6 +38,8 @@ _HIGH_GAIN, _LEAST_CARE = 2000, 0.2
 """A shot that may gain so many points gets all the time, and one that gains nothing this share."""
 _ENOUGH_FOR_A_SHOT, _ENOUGH_FOR_AN_OPENING = 2500, 20_000
 """Rollouts."""
+_MOST_FOR_PROOF, _SHARE_FOR_PROOF = 24, 0.25
+"""Of a shot's counted rollouts, those that are kept back to prove the leader."""
 _TREE_HINTS, _PLANNED_HINTS = 8, 12
 _PLANS_AHEAD, _SHARE_AHEAD = 16, 0.3
 """While a shot plays out, so many plans for the next are made, in that share of the thinking."""
@@ -69,16 +71,18 @@ class SearchAgent(Agent):
         """`thinking` limits the seconds for each shot, with those spent while the client waits.
 
         It learns in memory, and also into `experience` if that is given. With 0 `cores` it starts no worker.
+        Where the command counts rollouts, their number takes the place of both `thinking` and `cores`.
         """
         given = AgentOptions.current()
         thinking = given.thinking if thinking == math.inf else plain(thinking)
-        cores = given.cores if cores is None else plain(cores)
+        cores = 0 if given.rollouts else given.cores if cores is None else plain(cores)
         seed = given.seed if seed is None else plain(seed)
         experience = ExperienceInPlay.of(experience or given.experience)
         if not thinking > 0:
             raise InputError(f"--thinking must be more than 0 seconds, not {thinking}")
         known = experience or Experience()
         self._thinking, self._chance = thinking, Random(seed)
+        self._allowance, self._rollouts_at_last_shot = given.rollouts, 0
         self._credit = 0.0
         """Seconds that the shots so far were allowed and did not use, which waits may spend."""
         self._physics = known.physics()
@@ -100,6 +104,7 @@ class SearchAgent(Agent):
     def shoot(self, turn: Turn) -> Decision:
         self._fired = self._decide(turn, _LONGEST_THOUGHT) if turn.scene.pigs and turn.scene.birds else None
         self._thought, self._credit = None, self._credit + self._thinking
+        self._rollouts_at_last_shot = self.rollouts
         return self._fired.decision if self._fired else self._ber.shoot(turn)
 
     def gives_up(self, turn: Turn) -> bool:
@@ -129,7 +134,7 @@ class SearchAgent(Agent):
             self._fired = None
 
     def ponder(self, wait: Wait) -> None:
-        if self._credit > 0:
+        if self._credit > 0 and not self._allowance:
             end, work = wait.now() + self._credit, self._work_for(wait)
             self._think(lambda: next(work, None) if wait.now() < end else None, wait.now, wait.is_over)
 
@@ -157,6 +162,9 @@ class SearchAgent(Agent):
             targets = Targets(turn.scene, FittedAim(turn.scene, notes.flight))
             self._thought = _Thought(turn.scene, now(), self._study(turn, notes, targets), targets)
         _, start, study, targets = self._thought
+        if self._allowance:
+            self._runner.work(partial(self._counted_job, study, self._allowance), lambda: False)
+            return choose(study, targets)
         most = min(
             _LONGEST_THOUGHT,
             _SHARE_ON_THE_CLOCK * self._thinking,
@@ -170,6 +178,13 @@ class SearchAgent(Agent):
 
         self._think(next_job, now, lambda: now() >= stop)
         return choose(study, targets)
+
+    def _counted_job(self, study: Study, allowance: int) -> Job | None:
+        left = allowance - (self.rollouts - self._rollouts_at_last_shot)
+        to_explore = left - min(_MOST_FOR_PROOF, int(_SHARE_FOR_PROOF * allowance))
+        if to_explore > 0:
+            return study.next_job(to_explore)
+        return study.last_job(left) if left > 0 else None
 
     def _notes(self, turn: Turn) -> Notes:
         notes = self._levels.get(turn.level)

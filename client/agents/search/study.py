@@ -1,6 +1,7 @@
 """The search of one position: which simulations to run next, and what they have shown."""
 
 import itertools
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
@@ -53,23 +54,24 @@ class Study:
         plans = (*sorted(arm.lookaheads, key=_loss)[:_OWN_PLANS], *sorted(others, key=_loss))
         return list(dict.fromkeys(it.follow_up for it in plans))
 
-    def next_job(self) -> Job:
+    def next_job(self, most: int = sys.maxsize) -> Job:
+        """Of at `most` so many rollouts."""
         planning_due = _PLANNING_SHARE * (self.rollouts - _ROLLOUTS_BEFORE_PLANS)
-        if self._can_plan and self._planning_rollouts < planning_due:
+        if self._can_plan and self._planning_rollouts < planning_due and self._plan_size <= most:
             finalists = [it for it in self.bandit.leaders(_FINALISTS) if it.unfinished > it.total / 5]
             if finalists:
                 return self.plan_after(min(finalists, key=lambda it: it.lookaheads_asked))
-        return self._try(self._next_shots(self._job_size))
+        return self._try(self._next_shots(min(self._job_size, most)))
 
-    def last_job(self) -> Job | None:
+    def last_job(self, most: int = sys.maxsize) -> Job | None:
         """Until the leader has shown that its lead is more than luck."""
         leaders = self.bandit.leaders(_LAST_RIVALS)
         if self.rollouts < _FIRST_SWEEP or (not leaders and self.bandit.has_all_answers):
-            return self.next_job()
+            return self.next_job(most)
         if not leaders or leaders[0].asked >= _PROOF:
             return None
         unproven = itertools.cycle(it.shot for it in leaders if it.asked < _PROOF)
-        return self._try(list(itertools.islice(unproven, min(_PROOF // 2, self._job_size))))
+        return self._try(list(itertools.islice(unproven, min(_PROOF // 2, self._job_size, most))))
 
     @property
     def gain(self) -> float | None:

@@ -6,13 +6,17 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from fowlplay.cli.options import DEFAULT_AGENT, LOCAL_THINKING, AgentName, Aim, AsJson, Out, Seed, Thinking
 
 
 def replay(
     paths: Annotated[list[Path], Argument(help="Recordings, screenshots or folders of them.")],
+    attempt: Annotated[
+        int | None, Option(min=1, help="Only this attempt of a recording, as its report numbers it.")
+    ] = None,
+    shot: Annotated[int | None, Option(min=1, help="Only this shot of an attempt.")] = None,
     agent: AgentName = DEFAULT_AGENT,
     aim: Aim = "official",
     thinking: Thinking = LOCAL_THINKING,
@@ -25,16 +29,17 @@ def replay(
     from client.events.encoding import drag_fields
     from fowlplay.cli.run_pictures import Report, report_each, summary
     from lab.shots.drawing import draw_replayed
-    from lab.shots.replay import pictures_to_replay, replay_picture
+    from lab.shots.replay import moments_to_replay, replay_picture
 
-    fired = dict(pictures_to_replay(paths))
+    moments = moments_to_replay(paths, attempt, shot)
     with contextlib.redirect_stdout(sys.stderr):
         player = load_agent(agent, seed, aim=aim, thinking=thinking)
 
     def look(path: Path) -> Report:
+        moment = moments[path]
         with contextlib.redirect_stdout(sys.stderr):
-            replayed = replay_picture(path, player)
-        drags = {"shot": replayed.drag, "recorded": fired[path]}
+            replayed = replay_picture(path, player, moment)
+        drags = {"shot": replayed.drag, "recorded": moment.drag}
         facts: dict[str, object] = {name: drag and drag_fields(drag) for name, drag in drags.items()}
         text = f"no shot ({summary(replayed.sight)})"
         if decision := replayed.decision:
@@ -43,6 +48,9 @@ def replay(
                 target = f" at {chosen.candidate.kind}" if chosen.candidate else ""
                 text += f",{target} for {chosen.expected_points:,.0f} points"
                 text += "" if chosen.gain is None else f" and a gain of {chosen.gain:,.0f}"
-        return facts, text, lambda: draw_replayed(replayed, fired[path])
+        if moment.drag:
+            facts |= {"level": moment.level, "attempt": moment.attempt, "shot_number": moment.shot}
+            text = f"level {moment.level}, attempt {moment.attempt}, shot {moment.shot}: {text}"
+        return facts, text, lambda: draw_replayed(replayed, moment.drag)
 
-    report_each(list(fired), look, out, as_json)
+    report_each(list(moments), look, out, as_json)

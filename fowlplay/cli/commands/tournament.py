@@ -32,6 +32,9 @@ def tournament(
     out: Annotated[
         Path | None, Option(help="Keep results here, and reuse those kept.  [default: in the data folder]")
     ] = None,
+    record: Annotated[
+        Path | None, Option(help="Keep a recording of each round of our agents here, for report and replay.")
+    ] = None,
     thinking: Thinking = math.inf,
     cores: Cores = None,
     cores_each: Annotated[
@@ -45,5 +48,7 @@ def tournament(
     from fowlplay.cli.run_tournament import run_tournament
     from lab.compare.formats import Plan
 
-    plan = Plan(load_levels(levels), minutes, rounds, seed, variation, patience, thinking=thinking)
+    plan = Plan(
+        load_levels(levels), minutes, rounds, seed, variation, patience, thinking=thinking, record=record
+    )
     run_tournament(plan, agents or [], rivals or [], bracket, out, as_json, cores, cores_each, cluster)

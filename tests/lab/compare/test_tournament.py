@@ -1,3 +1,4 @@
+import json
 import sys
 import threading
 from dataclasses import replace
@@ -13,6 +14,7 @@ from lab.compare.dispatcher import Dispatcher
 from lab.compare.formats import Plan, bracket, league
 from lab.compare.restarts import play_bout
 from lab.compare.results import ResultStore, folder_for
+from lab.shots.recorded import read_shots
 from world.errors import InputError
 
 
@@ -102,7 +104,7 @@ def test_bouts_share_four_cores_equally(plan, monkeypatch, command, wished, core
 
 
 def test_only_an_unfinished_tournament_is_resumed(plan, tmp_path):
-    bouts = list(plan.bouts([Entrant("naive")]))
+    bouts = [bout.fingerprint for bout in plan.bouts([Entrant("naive")])]
     first = folder_for(bouts, tmp_path)
     ResultStore(first)
     assert folder_for(bouts, tmp_path) == first
@@ -139,6 +141,15 @@ def test_the_interval_and_the_split_by_sort_of_level(lone_pig):
     # The levels' means, 15, 30 and 0, have a standard error of 8.66, and t(2) is 4.303.
     assert (row.total, table.interval(row)) == (45, (0, 157))
     assert (table.cleared(row, deceptive=False), table.cleared(row, deceptive=True)) == ((4, 4), (0, 2))
+
+
+def test_a_recorded_tournament_of_one_level_has_a_leader_but_no_winner(lone_pig, tmp_path):
+    plan = Plan([lone_pig], minutes=1, record=tmp_path / "kept")
+    run_tournament(plan, ["naive"], ["absent=exit 1 {port}"], False, tmp_path / "out", as_json=True)
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    assert (results["leader"], results["winner"]) == ("naive", None)
+    assert results["differences"][0]["mean"] == results["totals"]["naive"] > 0
+    assert len(read_shots(tmp_path / "kept/naive_seed-1")) == results["shots"]["naive"]
 
 
 def test_a_large_set_is_played_eight_at_a_time():
