@@ -116,6 +116,17 @@ def test_an_agent_that_thinks_until_its_time_is_up_gets_as_many_looks_as_rollout
     assert len(looks) == 50
 
 
+def test_an_agent_learns_of_an_attempts_end_as_in_a_round(safe_pig):
+    has_ended = []
+
+    class Learning(Plain):
+        def learn(self, outcome):
+            has_ended.append(outcome.after is None)
+
+    evaluate(Learning, [safe_pig], attempts=2, cores=1)
+    assert has_ended == [False, True] * 2
+
+
 def test_a_failing_agent_gets_fallback_shots_and_one_traceback(lone_pig, caplog):
     class Broken(Agent):
         def shoot(self, turn):
