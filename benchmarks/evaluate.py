@@ -47,7 +47,9 @@ def main(levels: str, agent: str = "ber", seeds: int = 12) -> None:
     scores, chance = list(by_level.values()), Random(1)
     print(f"False winners of {agent} against itself on other seeds, in {COMPARISONS:,} comparisons each:")
     for count in sorted({min(it, len(scores)) for it in (1, 2, 4, 8, len(scores))}):
-        rates = (f"{false_winners(scores, count, it, chance):.1%} with {it}" for it in (1, 3) if 2 * it <= seeds)
+        rates = (
+            f"{false_winners(scores, count, it, chance):.1%} with {it}" for it in (1, 3) if 2 * it <= seeds
+        )
         print(f"{count:3} levels: {', '.join(rates)} seeds a side")
 
 

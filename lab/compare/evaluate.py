@@ -166,7 +166,7 @@ def _play(fixtures: Sequence[Fixture], mapper: Mapper, name: str = "") -> Iterat
         yield from mapper(play_game, fixtures, name, are_long=True)
     except BrokenExecutor as error:
         cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"a worker failed, as when an agent crashes; try --cores 1. {cause}") from error
+        raise InputError(f"a worker failed, as it does when an agent crashes: {cause}") from error
 
 
 def _warn_once(played: Played, warned: set[tuple[str, str]]) -> None:

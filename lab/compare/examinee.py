@@ -38,7 +38,9 @@ class Examinee(Agent):
     def learn(self, outcome: Outcome) -> None:
         # In a round, an attempt's last shot is followed by a page and not by a scene.
         goes_on = outcome.after and outcome.after.pigs and outcome.after.birds
-        self._guarded("learn", lambda: self._agent.learn(outcome if goes_on else replace(outcome, after=None)))
+        self._guarded(
+            "learn", lambda: self._agent.learn(outcome if goes_on else replace(outcome, after=None))
+        )
 
     def _guarded(self, method: str, call: Callable[[], Answer]) -> Answer | None:
         try:

@@ -85,6 +85,12 @@ def test_the_learning_example_plays_an_episode_and_is_an_agent(tmp_path, capsys,
     assert fowlplay.simulate(lone_pig.scene, agent.shoot(fowlplay.Turn(lone_pig.scene, math.inf))).won
 
 
+def test_the_evaluate_example(capsys):
+    code = (ROOT / "docs/evaluate.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    exec(code.replace("seeds=2", "cores=1"), {})
+    assert "Lob less ber: -" in capsys.readouterr().out
+
+
 def test_examples_import_nothing_of_ours_but_fowlplay():
     nodes = [node for path in EXAMPLES.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
