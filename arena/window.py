@@ -9,7 +9,7 @@ from arena.faults import Fault, Faults
 from arena.game import Game
 from arena.notes import Notebook
 from arena.round_state import Team, Win
-from protocol.messages import REGION_RIGHT, REGION_TOP, SAFE_WAIT, Drag, Frame, GameState
+from protocol.messages import EMPTY_DRAG, REGION_RIGHT, REGION_TOP, SAFE_WAIT, Drag, Frame, GameState
 from world.camera import SCREEN_HEIGHT, SCREEN_WIDTH
 from world.constants import Physics
 from world.layout import Layout
@@ -82,7 +82,7 @@ class Window:
         start = self.team.clock.now() - (events[0][0] if events else 0)
         for seconds, drag in events:
             await self._wait(start + seconds - self.team.clock.now())
-            if drag is None:
+            if drag is None or drag == EMPTY_DRAG:
                 self._tap()
             elif self._has_pop_up:
                 self._press_pop_up(drag)

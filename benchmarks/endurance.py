@@ -1,4 +1,4 @@
-"""Memory over ten rounds of ber, and a level of ten times the usual bodies: python -m benchmarks.endurance"""
+"""Memory over ten rounds of search, and a level of 705 bodies: python -m benchmarks.endurance"""
 
 import asyncio
 import gc
@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from arena.level_files import level_of
 from client import events
-from fowlplay import BerAgent, Bird, qualify
+from fowlplay import Bird, SearchAgent, qualify
 from lab.levels.site import Site
 from world.scene import BUILDING_MATERIALS
 
@@ -25,6 +25,10 @@ def huge_level():
     return level_of("huge", site.scene([Bird.RED, Bird.BLUE, Bird.YELLOW, Bird.BLACK, Bird.WHITE]))
 
 
+def hasty_search():
+    return SearchAgent(thinking=0.1, cores=0, seed=1)
+
+
 def main():
     level, seen, thinking, failures = huge_level(), [], [], []
 
@@ -36,14 +40,14 @@ def main():
         if isinstance(event, events.Failed):
             failures.append(event.reason)
 
-    result = asyncio.run(qualify(BerAgent(), [level], 5, 1, listeners=[listen]))
+    result = asyncio.run(qualify(hasty_search(), [level], 2, 1, listeners=[listen]))
     print(
-        f"{len(level.scene.bodies)} bodies, {seen[0][1]} seen: {result.levels[0].shots} shots in 5 minutes,"
+        f"{len(level.scene.bodies)} bodies, {seen[0][1]} seen: {result.levels[0].shots} shots in 2 minutes,"
     )
     print(f"  at most {max(thinking):.2f} s from scene to shot, score {result.total:,}, failures {failures}")
-    agent, megabytes = BerAgent(), []
+    agent, megabytes = hasty_search(), []
     for seed in range(1, 11):
-        asyncio.run(qualify(agent, seed=seed))
+        asyncio.run(qualify(agent, minutes=5, seed=seed))
         gc.collect()
         megabytes.append(round(psutil.Process().memory_info().rss / 1e6))
     print(f"MB after each round: {megabytes}")

@@ -152,3 +152,7 @@ class Restart(Request[bool]):
 @dataclass(frozen=True)
 class Unknown(Request[bool]):
     message_id: int
+
+
+EMPTY_DRAG = Drag(0, REGION_TOP, 0, 0)
+"""It fires nothing. As a safe shot, it only has the server look for the won page."""

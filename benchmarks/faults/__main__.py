@@ -86,10 +86,14 @@ def lacks_only_a_late_replay(report):
     """And the client has said so. It could have known the total only by giving up that win."""
     wrong = [level for level, it in enumerate(report.scores, 1) if it != report.claimed[level - 1]]
     late = [win.level for win in report.teams[-1].wins if win.time > report.time_up]
+    heard = report.heard
+    last_load = max((at for at, it in enumerate(heard) if isinstance(it, events.Loaded)), default=0)
     return (
         bool(wrong)
         and wrong == late
-        and any(it.decision.reason is REPLAY for it in report.of(events.Considered)[-1:])
+        and any(
+            isinstance(it, events.Considered) and it.decision.reason is REPLAY for it in heard[last_load:]
+        )
         and any(it.reason.startswith("time is up") for it in report.of(events.Failed))
     )
 
@@ -104,8 +108,8 @@ def tell_story(report, faults):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=200)
-    parser.add_argument("--minutes", type=int, default=2)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--minutes", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1001)
     parser.add_argument("--story", action="store_true", help="print each event, in seconds from time-up")
     options = parser.parse_args()
     levels, found = load_levels(DEFAULT_LEVELS), {name: [] for name in (*FAILURES, TOO_LATE, UNREADABLE)}

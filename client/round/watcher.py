@@ -28,8 +28,6 @@ _WAIT_FOR_COUNT = 4.0
 _LOAD, _REPLAY = 10.0, 60.0
 """Enough for a load and the list of scores after it, and to win a level again after a drop."""
 
-_EMPTY_SAFE_SHOT = m.Shoot(m.Drag(0, m.REGION_TOP, 0, 0), safe=True)
-
 Reading = TypeVar("Reading", Glance, Sight)
 
 
@@ -100,7 +98,7 @@ class Watcher:
         if may_win and self._time.until_last_moment <= seconds:
             await self._clock.sleep(self._time.until_last_moment)
             # The server sees a safe shot through, past time-up, and then records a win.
-            await self._link.ask(_EMPTY_SAFE_SHOT)
+            await self._link.ask(m.Shoot(m.EMPTY_DRAG, safe=True))
             seconds = _POLL_FOR_CAMERA
         await self._clock.sleep(seconds)
 

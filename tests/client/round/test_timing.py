@@ -103,13 +103,15 @@ async def test_the_total_has_a_win_that_is_recorded_after_time_up(lone_pig, monk
             clock._skipped += turn.round_seconds_left - 9
             return super().shoot(turn)
 
-    arena = Arena([many_birds], Rules(1), 1, variation=0, new_clock=lambda: clock)
+    notes = []
+    arena = Arena([many_birds], Rules(1), 1, variation=0, new_clock=lambda: clock, on_note=notes.append)
     teams = arena.teams
     async with arena.serving(port=0) as port:
         result = await play(Late(), port=port, team=7, safe_shots=safe_shots, clock=clock)
     [win] = teams[7].wins
     assert win.time - teams[7].started > 60
     assert result.total == win.score
+    assert not any(note.is_mistake for note in notes)
 
 
 async def test_the_total_has_a_win_whose_second_load_outlasts_the_round(lone_pig, fault_at, monkeypatch):
