@@ -51,6 +51,8 @@ class Round:
         """The one that is being attempted."""
         self._pending: tuple[int, int] | None = None
         """A level whose won page is showing, and its score."""
+        self._unread_win: int | None = None
+        """A level on which the server seems to have recorded a win whose score we did not see."""
         self._has_left_level_one = False
         """Whether the server's current level is surely a later one. A reset puts it back."""
         self._has_servers_scores = False
@@ -70,13 +72,13 @@ class Round:
                 await self._play_while_connected()
         except TimeUp:
             time_is_up = True
-            self._count_last_win()
+            self._note_time_up()
         except asyncio.CancelledError:
             with contextlib.suppress(ProtocolError, TimeoutError):
                 try:
                     await self._clock.wait_for(self._have_win_recorded(), _FAREWELL)
                 except TimeUp:
-                    self._count_last_win()
+                    self._note_time_up()
             raise
         finally:
             if self._has_servers_scores or time_is_up:
@@ -88,20 +90,20 @@ class Round:
                 self._emit(events.Failed(reason))
         return self._result()
 
-    def _count_last_win(self) -> None:
-        """The server's list cannot be read after time-up, so the screen stands in for it."""
-        level, attempt = self._level, self._shooter.abandon()
-        if not self._link.has_recorded_win:
-            return
-        if self._pending:
-            self._count_pending()
-        elif level and attempt.score:
-            self._scoreboard.count(level, attempt.score)
-        elif level and attempt.shots:
+    def _note_time_up(self) -> None:
+        self._count_last_win(self._shooter.abandon())
+        if level := self._unread_win:
             reason = (
-                f"time is up; the result lacks a win on level {level}, if the server recorded one just now"
+                f"time is up; the result lacks a win on level {level}, if the server has just recorded one"
             )
             self._emit(events.Failed(reason))
+
+    def _count_last_win(self, attempt: Attempt) -> None:
+        """The server's list may never be read again, so the screen stands in for it."""
+        self._count_pending()
+        if self._level and attempt.shots and self._link.has_recorded_win:
+            self._scoreboard.count(self._level, attempt.score)
+            self._unread_win = None if attempt.score else self._level
 
     def _result(self) -> Result:
         return self._failures.added_to(self._scoreboard.result(self._time.played))
@@ -114,7 +116,9 @@ class Round:
                 await self._play_a_level()
         except PeerGone as error:
             self._link.close()
-            self._end_cut_off_attempt(self._shooter.abandon())
+            attempt = self._shooter.abandon()
+            self._count_last_win(attempt)
+            self._end_cut_off_attempt(attempt)
             self._pending = None
             self._emit(events.Failed(f"{error}; connecting again"))
             await self._clock.sleep(1)
@@ -128,7 +132,7 @@ class Round:
         known = self._scoreboard.recorded
         scores = await self._link.ask(m.MyScores())
         self._scoreboard.take_scores(scores)
-        self._has_servers_scores = True
+        self._has_servers_scores, self._unread_win = True, None
         has_lost_scores = any(now < then for now, then in zip(scores, known, strict=True))
         if has_lost_scores or (not any(scores) and await self._is_back_at_level_one()):
             self._time.note_server_reset()

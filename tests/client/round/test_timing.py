@@ -114,6 +114,23 @@ async def test_the_total_has_a_win_that_is_recorded_after_time_up(lone_pig, monk
     assert not any(note.is_mistake for note in notes)
 
 
+async def test_the_total_has_a_win_that_the_last_safe_shot_records_before_a_drop(
+    lone_pig, fault_at, monkeypatch
+):
+    class Late(Plain):
+        def shoot(self, turn):
+            clock._skipped += turn.round_seconds_left - 9
+            return super().shoot(turn)
+
+    clock = SkippingClock()
+    monkeypatch.setattr(rounds, "_RoundClock", lambda: clock)
+    monkeypatch.setattr(shooter, "THINKING_SECONDS", 100)
+    fault_at("drop", lambda _, before: m.Shoot(m.EMPTY_DRAG, safe=True) in before)
+    report = await minute(Late(), [lone_pig])
+    assert report.happened["drop"]
+    assert report.claimed == report.scores == [WIN]
+
+
 async def test_the_total_has_a_win_whose_second_load_outlasts_the_round(lone_pig, fault_at, monkeypatch):
     class Late(Plain):
         def next_level(self, standings, seconds_left):
