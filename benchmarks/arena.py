@@ -81,7 +81,7 @@ def main():
     for shot in read_shots(options.shared / "real-game/shots.csv"):
         if shot.picture.name.endswith("-1.png") and shot.points is not None:
             drags[shot.picture].append(shot.drag)
-    levels = {picture: import_level(picture) for picture in drags}
+    levels = {picture: import_level(picture).level for picture in drags}
     largest = max(levels.values(), key=lambda level: len(level.scene.bodies))
     median, slow = asyncio.run(screenshot_milliseconds(largest))
     print(f"A screenshot of {len(largest.scene.bodies)} bodies: {median} ms; 95th percentile {slow}")

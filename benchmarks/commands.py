@@ -41,7 +41,10 @@ CASES = {
         "levels generate --difficulty easy --count 1 --seed {seed} --out easy",
         "levels generate --count 8 --seed {seed} --out hard",
     ],
-    "levels import": ["levels import pictures/0.png --out one", "levels import pictures --out many"],
+    "levels import": [
+        "levels import pictures/0.png --out one --no-search",
+        "levels import pictures --out many --no-search",
+    ],
     "levels show": ["levels show one --out one.png", "levels show many --out many.png"],
     "qualify": [
         "qualify --levels one --minutes 1 --seed {seed} --record short",

@@ -1,45 +1,51 @@
-"""Levels from screenshots, the game's level files and Science Birds files."""
+"""Levels from screenshots and from level files: ours, the game's and those of Science Birds."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
-import structlog
-from scipy.spatial import KDTree
+from typing import NamedTuple
 
 from arena.chrome.schema import is_level_file
-from arena.level_files import Level, level_of, load_level, name_of, read_level_text
+from arena.level_files import MAX_SETTLING_SECONDS, Level, level_of, load_level, name_of, read_level_text
+from lab.levels.checking import fallen, misplaced
 from lab.levels.science_birds import read_science_birds
 from vision import pictures
 from vision.sight import see
 from world.camera import Picture
 from world.errors import InputError
 from world.files import files_in
+from world.geometry import is_heaped
 from world.scene import Scene
-from world.settling import settled
-
-_FALL_METRES = 1.0
+from world.settling import settled, stands
 
 
-def find_sources(paths: Iterable[Path]) -> list[Path]:
+def find_sources(paths: Iterable[Path], out: Path) -> list[Path]:
     """Each once. A folder stands for the sources in it; one with none stays, to be refused in its turn."""
-    found = ((path.is_dir() and _sources_in(path)) or [path] for path in paths)
+    found = ((path.is_dir() and _sources_in(path, out)) or [path] for path in paths)
     return list(dict.fromkeys(source for sources in found for source in sources))
 
 
-def _sources_in(folder: Path) -> list[Path]:
-    """Of JSON files only the game's, since earlier imports and labels may lie beside the sources."""
+def _sources_in(folder: Path, out: Path) -> list[Path]:
+    """Without the earlier imports and the labels that may lie beside the sources."""
     files = files_in(folder, ".json", ".xml", *pictures.SUFFIXES)
-    return [file for file in files if file.suffix.lower() != ".json" or _is_from_game(file)]
+    stems, is_out = Counter(file.stem for file in files), folder.resolve() == out.resolve()
+    return [
+        file
+        for file in files
+        if file.suffix.lower() != ".json" or _is_level(file, may_be_ours=not is_out and stems[file.stem] == 1)
+    ]
 
 
-def _is_from_game(path: Path) -> bool:
+def _is_level(path: Path, may_be_ours: bool) -> bool:
     try:
-        return is_level_file(read_level_text(path))
+        text = read_level_text(path)
     except (InputError, OSError):
         return True  # to be refused in its turn
+    return is_level_file(text) or (may_be_ours and '"scene"' in text and '"bodies"' in text)
 
 
 def names_for(sources: Sequence[Path]) -> list[str]:
@@ -55,33 +61,56 @@ def names_for(sources: Sequence[Path]) -> list[str]:
     return max(stems, placed, typed, key=lambda names: len({name.casefold() for name in names}))
 
 
-def import_level(source: Path) -> Level:
+class Imported(NamedTuple):
+    level: Level
+    warnings: list[str]
+
+
+def import_level(source: Path) -> Imported:
     if source.is_dir():
-        raise InputError(f"{source}: no screenshot, .xml file or level of the game in this folder")
+        raise InputError(f"{source}: no screenshot or level file in this folder")
     if source.suffix.lower() == ".json":
-        return load_level(source)
+        level = load_level(source)
+        if is_level_file(read_level_text(source)):
+            return Imported(level, [])  # it has dropped into place, as in the game
+        with _naming(source):
+            return _checked(level)
     is_picture = source.suffix.lower() in pictures.SUFFIXES
     content = pictures.load_picture(source) if is_picture else read_level_text(source)
-    name = name_of(source)
-    try:
+    with _naming(source):
         scene = read_science_birds(content) if isinstance(content, str) else _seen(content)
-        at_rest = settled(level_of(name, scene).scene)
-        if len(at_rest.pigs) < len(scene.pigs):
-            raise InputError("a pig leaves the world before any shot")
-        level = level_of(name, at_rest)
+        level = _at_rest(level_of(name_of(source), scene))
+    return Imported(level, [*fallen(scene, level.scene)])
+
+
+@contextmanager
+def _naming(source: Path) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    if fallen := _fallen(scene, level.scene):
-        structlog.get_logger().warning(
-            "bodies fell before it came to rest", source=str(source), bodies=fallen
-        )
-    return level
 
 
-def _fallen(before: Scene, after: Scene) -> int:
-    old, new = (np.array([(body.x, body.y) for body in scene.bodies]) for scene in (before, after))
-    distances, _ = KDTree(new).query(old)
-    return int(np.count_nonzero(distances > _FALL_METRES))
+def _checked(level: Level) -> Imported:
+    """A level in our format stays as it is, if it stands."""
+    scene = level.scene
+    if is_heaped(scene):
+        raise InputError("its objects lie inside one another")
+    warnings = [*misplaced(scene)]
+    if not stands(scene):
+        try:
+            level = _at_rest(level, MAX_SETTLING_SECONDS)
+        except InputError as error:
+            raise InputError("; ".join((str(error), *warnings))) from None
+        warnings += (*fallen(scene, level.scene), "it does not stand, so it is saved as it comes to rest")
+    return Imported(level, warnings)
+
+
+def _at_rest(level: Level, cpu_seconds: float = math.inf) -> Level:
+    scene = settled(level.scene, cpu_seconds)
+    if len(scene.pigs) < len(level.scene.pigs):
+        raise InputError("a pig leaves the world before any shot")
+    return level.model_copy(update={"scene": level_of(level.name, scene).scene, "solution": ()})
 
 
 def _seen(picture: Picture) -> Scene:

@@ -14,7 +14,7 @@ from world.flight import Shot
 from world.forecast import WorldModel
 from world.noise import AIM_AND_TAP, EXACT
 from world.physics import Simulation
-from world.scene import Scene
+from world.scene import Body, Scene
 
 TRIALS, FEWEST_WINS = 10, 8
 AFTERMATH = 8.0
@@ -44,8 +44,8 @@ def prove(
     start: Position, physics: Physics, chance: random.Random, worth: Worth = progress
 ) -> tuple[Shot, ...]:
     """Shots that win as they are, and in most trials with errors that the search never saw; or none."""
-    shots = _search(start, physics, chance, worth, _NOISY_LINES)
-    if not shots or not wins(start.scene, shots, physics):
+    shots, pigs_left = _search(start, physics, chance, worth, _NOISY_LINES)
+    if pigs_left or not wins(start.scene, shots, physics):
         return ()
     losses = 0
     for _ in range(TRIALS):
@@ -58,7 +58,14 @@ def prove(
 def is_winnable(
     start: Position, physics: Physics, hints: Sequence[Shot], chance: random.Random, worth: Worth = progress
 ) -> bool:
-    return wins(start.scene, hints, physics) or bool(_search(start, physics, chance, worth, 0, hints))
+    return not survivors(start, physics, hints, chance, worth)
+
+
+def survivors(
+    start: Position, physics: Physics, hints: Sequence[Shot], chance: random.Random, worth: Worth = progress
+) -> tuple[Body, ...]:
+    """The pigs that a search with exact aim leaves, where it leaves them."""
+    return () if wins(start.scene, hints, physics) else _search(start, physics, chance, worth, 0, hints)[1]
 
 
 def _search(
@@ -68,8 +75,11 @@ def _search(
     worth: Worth,
     noisy_lines: int,
     hints: Sequence[Shot] = (),
-) -> tuple[Shot, ...]:
-    """Bird by bird, the shot that does best on average over the exact line of play and the noisy ones."""
+) -> tuple[tuple[Shot, ...], tuple[Body, ...]]:
+    """Bird by bird, the shot that does best on average over the exact line of play and the noisy ones.
+
+    With the pigs that are left in the worst line.
+    """
     exact, noisy = (
         partial(Position.after, model=WorldModel(physics, noise=it), chance=chance, aftermath=AFTERMATH)
         for it in (EXACT, AIM_AND_TAP)
@@ -86,5 +96,5 @@ def _search(
         best, lines = max(futures.items(), key=lambda future: fmean(map(worth, future[1])))
         shots.append(best)
         if not any(line.scene.pigs for line in lines):
-            return tuple(shots)
-    return ()
+            break
+    return tuple(shots), max((line.scene.pigs for line in lines), key=len)

@@ -47,8 +47,8 @@ def summary(level: Level) -> str:
     return with_remarks(", ".join(part for part in parts if part), level.left_out)
 
 
-def with_remarks(line: str, left_out: Sequence[str]) -> str:
-    return printable("; ".join((line, *left_out)))
+def with_remarks(line: str, remarks: Sequence[str]) -> str:
+    return printable("; ".join((line, *remarks)))
 
 
 def draw(scene: Scene, score: int = 0) -> Picture:

@@ -1,6 +1,6 @@
 """The commands under `levels`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,26 +13,30 @@ from world.errors import InputError
 app = typer.Typer(help="Import, export, generate and show levels.", rich_markup_mode=None)
 
 _Folder = Annotated[Path, Option(file_okay=False, help="The folder for the levels.")]
+_Remarks = dict[str, list[str]]
+"""By their key in the JSON."""
 
 
 @app.command("import")
 def import_levels(
     paths: Annotated[list[Path], Argument(help="Screenshots, level files or folders of them.")],
     out: _Folder,
+    search: Annotated[bool, Option(help="Try to win each level, and warn if no way is found.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Make levels from screenshots, the game's level files and Science Birds files."""
+    """Make and check levels, from screenshots and from files: ours, the game's and Science Birds'."""
     from arena.level_files import add_level
     from fowlplay.cli import terminal
+    from lab.levels.checking import unwon
     from lab.levels.importing import find_sources, import_level, names_for
 
-    def write(source: Path, path: Path) -> Sequence[str]:
-        level = import_level(source)
+    def write(source: Path, path: Path) -> _Remarks:
+        level, warnings = import_level(source)
         add_level(level, path)
-        return level.left_out
+        return {"left_out": [*level.left_out], "warnings": [*warnings, *(unwon(level) if search else ())]}
 
     terminal.configure_log(verbose=False)
-    sources = find_sources(paths)
+    sources = find_sources(paths, out)
     _convert(sources, [out / f"{name}.json" for name in names_for(sources)], write, as_json)
 
 
@@ -46,14 +50,14 @@ def export(
     from arena.level_files import add_file, find_levels, load_level
     from lab.levels.exporting import export_level
 
-    def write(source: Path, path: Path) -> Sequence[str]:
+    def write(source: Path, path: Path) -> _Remarks:
         level = load_level(source)
         try:
             content, left_out = export_level(level)
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         add_file(path, content)
-        return [*level.left_out, *left_out]
+        return {"left_out": [*level.left_out, *left_out]}
 
     files = [file for source in sources for file in find_levels(source)]
     # The game looks its levels up by these names.
@@ -116,9 +120,9 @@ def generate(
 
 
 def _convert(
-    sources: list[Path], paths: list[Path], write: Callable[[Path, Path], Sequence[str]], as_json: bool
+    sources: list[Path], paths: list[Path], write: Callable[[Path, Path], _Remarks], as_json: bool
 ) -> None:
-    """`write` tells what it left out. A source that is refused does not stop the rest."""
+    """A source that is refused does not stop the rest."""
     from fowlplay.cli import terminal
     from lab.levels.showing import with_remarks
     from world.plain import printable
@@ -127,12 +131,13 @@ def _convert(
     with terminal.progress_bar() as bar:
         for source, path in zip(bar.track(sources, description="files"), paths, strict=True):
             try:
-                left_out = write(source, path)
+                remarks = write(source, path)
             except (InputError, OSError) as error:
                 refused.append(printable(str(error)))
                 if as_json:
                     terminal.show({"source": str(source), "error": str(error)}, "", as_json)
             else:
-                facts = {"source": str(source), "level": str(path), "left_out": list(left_out)}
-                terminal.show(facts, with_remarks(f"{source} -> {path}", left_out), as_json)
+                facts = {"source": str(source), "level": str(path), **remarks}
+                texts = [text for kind in remarks.values() for text in kind]
+                terminal.show(facts, with_remarks(f"{source} -> {path}", texts), as_json)
     terminal.fail_if_any(refused)

@@ -50,6 +50,14 @@ def test_importing_again_is_harmless_and_never_overwrites(run):
     assert load_levels("out") == first
 
 
+def test_import_warns_of_a_level_that_it_cannot_win(run, safe_pig):
+    add_level(safe_pig, Path("safe.json"))
+    (line,), error = run("import", "safe.json", "--out", "out")
+    assert error is None
+    assert "no way to win" in line["warnings"][0]
+    assert run("import", "safe.json", "--out", "out", "--no-search")[0][0]["warnings"] == []
+
+
 def test_show_lists_a_set_and_draws_it(run):
     lines, error = run("show", "starter", "--out", "sheet.png")
     assert error is None

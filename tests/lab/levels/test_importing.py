@@ -43,7 +43,7 @@ def imported(tmp_path):
     def run(content):
         path = tmp_path / "hut.xml"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return import_level(path).scene
+        return import_level(path).level.scene
 
     return run
 
@@ -152,7 +152,7 @@ def test_the_sample_files_import_or_are_refused_for_a_true_reason(shared):
     refused = {}
     for path in (shared / "science-birds-levels").glob("*.xml"):
         try:
-            scene = import_level(path).scene
+            scene = import_level(path).level.scene
         except InputError as error:
             refused[path.stem] = re.search("unknown|no pigs|on the right", str(error))[0]
         else:
@@ -172,7 +172,7 @@ def test_a_screenshot_gives_the_level_that_it_shows(tmp_path, site):
     site.storey(30, 0, "1x8", "1x10", Material.WOOD)
     truth = site.scene([Bird.BLUE, Bird.BLACK])
     save_picture(tmp_path / "hut.png", draw_play(truth, 0))
-    scene = import_level(tmp_path / "hut.png").scene
+    scene = import_level(tmp_path / "hut.png").level.scene
     assert scene.birds == truth.birds
     assert sorted(body.form for body in scene.bodies) == sorted(body.form for body in truth.bodies)
     assert scene.pigs[0].x - scene.pivot[0] == pytest.approx(30, abs=0.5)
@@ -186,7 +186,7 @@ def test_a_picture_of_no_level_is_refused(tmp_path):
 
 @pytest.mark.parametrize(("picture", "pigs"), [("levels/19-1.png", 1), ("other-levels/07-1.png", 9)])
 def test_real_levels_come_to_rest(real_game, picture, pigs):
-    scene = import_level(real_game / picture).scene
+    scene = import_level(real_game / picture).level.scene
     assert len(scene.pigs) == pigs
     assert stands(scene)
 
@@ -210,5 +210,5 @@ def test_a_screenshot_keeps_its_view(tmp_path, site, scale, ground):
     camera = Camera(scale, 60, ground)
     scene = replace(site.scene([Bird.RED]), camera=camera, sling=sling_at((0, 4.5), camera))
     save_picture(tmp_path / "view.png", draw_play(scene, 0))
-    seen = import_level(tmp_path / "view.png").scene.camera
+    seen = import_level(tmp_path / "view.png").level.scene.camera
     assert (seen.pixels_per_metre, seen.ground_y) == (pytest.approx(scale, rel=0.03), ground)
