@@ -41,7 +41,10 @@ class Jaws(Game):
     def step(self, state: State, action: int, chance: Random) -> State:
         _, score, tick, cell, facing, torpedoes, fish, shells, held, shark, fang = state
         size = self.size
+        chased = self.corners[cell]
         if action == facing:
+            # The shark moves before the screen's edge puts the avatar back.
+            chased = chased[0] + HEADINGS[action][0] * size, chased[1] + HEADINGS[action][1] * size
             cell = self.walks[cell][action]
         elif action < NOTHING:
             facing = action
@@ -52,7 +55,7 @@ class Jaws(Game):
             if chance.random() < SHARK_CHANCE:
                 shark = self.corners[self._shark_holes[0]]
         elif shark is not GONE:
-            shark = self._chase(shark, x, y, chance)
+            shark = self._chase(shark, *chased, chance)
         if not tick % FISH_PERIOD:
             for hole, velocity in self._fish_holes:
                 if chance.random() < FISH_CHANCE:
@@ -102,7 +105,8 @@ class Jaws(Game):
     def _chase(self, shark: Point, to_x: int, to_y: int, chance: Random) -> Point:
         x, y = shark
         swim = self._swim
-        across, down = abs(to_x - x) * 2 > swim, abs(to_y - y) * 2 > swim
+        # GVGAI tries each direction by one pixel, so the shark may overshoot.
+        across, down = to_x != x, to_y != y
         if across and (not down or chance.random() < 0.5):
             x += swim if to_x > x else -swim
         elif down:

@@ -18,8 +18,7 @@ from world.errors import InputError
 
 GAMES: dict[str, type[Game]] = {"camelRace": CamelRace, "crossfire": Crossfire, "jaws": Jaws}
 LEVELS = 5
-MOVE = Budget(steps=200)
-START_UP = Budget(steps=5000)
+START_UP_MOVES = 25
 """The thesis's 1 s, at its 40 ms for a move."""
 
 
@@ -29,6 +28,8 @@ class Fixture(NamedTuple):
     level: int
     settings: Settings
     seed: str
+    steps: int = 200
+    """Of the forward model, for each move."""
 
 
 @functools.cache
@@ -47,9 +48,10 @@ def play(fixture: Fixture) -> Match:
     modules, heuristics = Modules(**fixture.settings), {"on": Heuristic(game)}
     player = Player(game, plain_value, modules, heuristics=heuristics, seed=f"player {fixture.seed}")
     state, real_luck = game.start, Random(f"game {fixture.seed}")
-    player.wait(START_UP, state)
+    move = Budget(steps=fixture.steps)
+    player.wait(Budget(steps=START_UP_MOVES * fixture.steps), state)
     while not state[OUTCOME]:
-        state = game.step(state, player.act(state, MOVE), real_luck)
+        state = game.step(state, player.act(state, move), real_luck)
     won = state[OUTCOME] == WON
     return Match(
         Context(fixture.game, str(fixture.level)),

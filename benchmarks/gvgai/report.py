@@ -12,6 +12,7 @@ from benchmarks.gvgai.experiment import Results
 from benchmarks.gvgai.matches import GAMES, LEVELS
 from learner.bandits.matches import Match
 
+HEADING = "Wins (%)         by level             all  95% interval  matches  iterations a move"
 WINDOW = 10
 """Matches, as in the thesis's curves."""
 
@@ -24,21 +25,25 @@ def win_rates(results: Results) -> dict[str, dict[str, float]]:
 
 
 def lines(results: Results) -> Iterator[str]:
-    yield "Wins (%)         by level             all  95% interval  matches  iterations a move"
+    yield HEADING
     for game in GAMES:
         for agent, matches in _by_agent(results, game).items():
-            levels = ([it for it in matches if it.context.level == str(level)] for level in range(LEVELS))
-            low, high = binomtest(sum(it.won for it in matches), len(matches)).proportion_ci(method="wilson")
-            yield (
-                f"{game:<10}{agent:<5}{''.join(f'{100 * _rate(level):4.0f}' for level in levels)}"
-                f"{100 * _rate(matches):6.0f}{100 * low:7.0f} to {100 * high:<3.0f}{len(matches):9}"
-                f"{np.mean([it.iterations_per_move for it in matches]):19.1f}"
-            )
+            yield line(f"{game:<10}{agent}", matches)
     for game in GAMES:
         for run, test in enumerate(results.tests, 1):
             matches = _of(game, test)
             settings = ", ".join(f"{name}={value}" for name, value in matches[0].settings.items())
             yield f"{game}, run {run}, won {_rate(matches):.0%} with {settings}"
+
+
+def line(name: str, matches: Sequence[Match]) -> str:
+    levels = ([it for it in matches if it.context.level == str(level)] for level in range(LEVELS))
+    low, high = binomtest(sum(it.won for it in matches), len(matches)).proportion_ci(method="wilson")
+    return (
+        f"{name:<15}{''.join(f'{100 * _rate(level):4.0f}' for level in levels)}"
+        f"{100 * _rate(matches):6.0f}{100 * low:7.0f} to {100 * high:<3.0f}{len(matches):9}"
+        f"{np.mean([it.iterations_per_move for it in matches]):19.1f}"
+    )
 
 
 def draw_curves(results: Results, path: Path) -> None:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.gvgai import experiment
+from benchmarks.gvgai import budgets, experiment
 from benchmarks.gvgai.__main__ import main
 from benchmarks.gvgai.matches import GAMES, Fixture, play
 from lab.workers import Mapper
@@ -51,6 +51,13 @@ def test_the_test_plays_what_training_taught_on_seeds_of_its_own(levels, monkeyp
     results = experiment.Experiment(plan, levels, levels / "out", Mapper(cores=1)).run(print)
     assert ({it.won for it in results.base}, {it.won for it in results.tests[0]}) == ({False}, {True})
     assert len({fixture.seed for fixture in fixtures}) == len(fixtures)
+
+
+def test_a_larger_budget_gives_more_iterations(levels, capsys):
+    budgets.main(levels, [30, 300], game="camelRace", matches=5, cores=1)
+    _, small, large = (line.split() for line in capsys.readouterr().out.splitlines())
+    assert (small[0], large[0]) == ("30", "300")
+    assert float(large[-1]) > 5 * float(small[-1])
 
 
 def test_a_missing_level_is_named_before_anything_is_played(levels):

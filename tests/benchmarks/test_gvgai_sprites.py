@@ -76,14 +76,17 @@ def jaws_tick(board, tick, action, chance):
     avatar = board.avatar
     for sprite in board.all("torpedo", "fish"):
         sprite.move(38 if sprite.kind == "torpedo" else 3)
+    chased = avatar.x, avatar.y
     if action == FIRE:
         board.sprites.append(Sprite("torpedo", avatar.x, avatar.y, avatar.heading))
         board.sprites[-1].move(38)
     elif action != NOTHING:
-        board.move_unless_blocked(avatar, HEADINGS[action], 38 * (avatar.heading == HEADINGS[action]))
+        pixels = 38 * (avatar.heading == HEADINGS[action])
+        chased = [at + pixels * way for at, way in zip(chased, HEADINGS[action], strict=True)]
+        board.move_unless_blocked(avatar, HEADINGS[action], pixels)
     for shark in board.all("shark"):
-        x, y = avatar.x - shark.x, avatar.y - shark.y
-        nearer = [(a, b) for a, b in HEADINGS[::-1] if abs(x - 3 * a) + abs(y - 3 * b) < abs(x) + abs(y)]
+        x, y = chased[0] - shark.x, chased[1] - shark.y
+        nearer = [(a, b) for a, b in HEADINGS[::-1] if abs(x - a) + abs(y - b) < abs(x) + abs(y)]
         second = len(nearer) == 2 and chance.random() >= 0.5
         board.move_unless_blocked(shark, nearer[second] if nearer else HEADINGS[chance.getrandbits(2)], 3)
     for hole in board.all("3"):
