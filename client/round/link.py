@@ -37,7 +37,9 @@ class Link:
         self._host, self._port, self._team = host, port, team
         self._clock, self._time, self._emit = clock, time, emit
         self._connection: Connection | None = None
-        self._has_joined = self._is_admitted = self._has_had_reply = self._is_in_step = False
+        self._has_joined = self._is_admitted = self._has_rejoined = self._is_in_step = False
+        self._unanswered_since = math.inf
+        """When we joined, until the server's first reply."""
         self.has_stalled = False
         """Whether the server was silent for too long during the latest `ask`, however that ended."""
         self.has_recorded_win = False
@@ -63,6 +65,7 @@ class Link:
             self.close()
             try:
                 self._connection = await Connection.open(self._host, self._port, self._clock)
+                opened = self._clock.now()
                 match = await self._configure(self._connection)
             except (PeerGone, BadReply, TeamRefused) as error:
                 refusals += not isinstance(error, PeerGone)
@@ -73,7 +76,8 @@ class Link:
                     self._emit(Failed(f"{error}; trying again", is_alarm=True))
                 await self._clock.sleep(_RETRY)
             else:
-                self._has_joined, self._is_admitted, self._has_had_reply = True, False, False
+                self._has_rejoined, self._has_joined, self._is_admitted = self._has_joined, True, False
+                self._unanswered_since = min(self._unanswered_since, opened)
                 return match
 
     def _is_hopeless(self, error: Exception, refusals: int) -> bool:
@@ -137,9 +141,9 @@ class Link:
                 self.has_recorded_win |= self._clock.now() - sent >= _seconds_with_a_win(request)
 
     def _note_reply(self) -> None:
-        if not self._has_had_reply:
-            self._has_had_reply = True
-            self._time.note_admission()
+        if self._unanswered_since < math.inf:
+            self._time.note_admission(self._unanswered_since if self._has_rejoined else None)
+            self._unanswered_since = math.inf
 
     async def _get_in_step(
         self, connection: Connection, request: m.Request[Any], asked: float, has_heard_time_up: bool

@@ -6,6 +6,8 @@ from protocol.clock import Clock
 
 _START_UNCERTAINTY = 3.0
 """The server's clock has run for up to this many seconds when we have read its first reply."""
+_LONGEST_DELAY = 60.0
+"""A first reply that takes longer has waited for the operator."""
 _LAST_MOMENT = 2.0
 """Seconds left at which a request may be the last that the server takes."""
 _LAST_SHOT = 12.0
@@ -18,6 +20,8 @@ class RoundTime:
         self._clock = clock
         self._starts: list[float] = []
         """When the server's clock may have started. We go by the earliest, lest time-up surprise us."""
+        self._latest_starts: list[float] = []
+        """Those of the present connection."""
 
     @property
     def played(self) -> float:
@@ -41,12 +45,19 @@ class RoundTime:
         self.length = self._announced = length
         self._starts = [] if played is None else [self._clock.now() - played]
 
-    def note_admission(self) -> None:
-        """The server has given its first reply on a connection. That may be the start of a new round."""
-        self._starts.append(self._clock.now())
+    def note_admission(self, rejoined: float | None = None) -> None:
+        """The server has given its first reply on a connection. That may be the start of a new round.
+
+        After a drop, a slow reply may be the link's doing, and the round as old as when we `rejoined`.
+        """
+        now = self._clock.now()
+        self._latest_starts = [now]
+        if rejoined is not None and _START_UNCERTAINTY < now - rejoined < _LONGEST_DELAY:
+            self._latest_starts.insert(0, rejoined)
+        self._starts += self._latest_starts
 
     def note_server_reset(self) -> None:
-        self.length, self._starts = self._announced, self._starts[-1:]
+        self.length, self._starts = self._announced, list(self._latest_starts)
 
     def note_that_play_goes_on(self, at: float) -> None:
         """Past our deadline, the server must have begun anew when we joined it again, or keep no time."""

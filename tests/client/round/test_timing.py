@@ -65,6 +65,19 @@ async def test_the_clock_counts_from_the_very_first_reply(safe_pig, fault_at):
     assert is_clock_right(await minute(Plain(), [safe_pig]))
 
 
+async def test_a_slow_first_reply_after_a_reset_does_not_put_the_deadline_off(lone_pig):
+    class Timekeeper(Plain):
+        def next_level(self, standings, seconds_left):
+            times_left.append(seconds_left)
+            return 1
+
+    times_left, schedule = [], [(30, "drop"), (30, "stall"), (30, "stall")]
+    report = await faulty_round(Timekeeper(), [lone_pig], 1, schedule, 1, True, 0, longest_stall=10)
+    last_load = max(moment for moment, event in report.timeline if isinstance(event, events.Ended))
+    assert len(report.teams) == 2
+    assert times_left[-1] < report.time_up - last_load
+
+
 async def test_of_the_possible_starts_the_earliest_counts_until_it_is_disproved():
     clock = SkippingClock()
     time = RoundTime(clock)
