@@ -44,7 +44,7 @@ OVERTIME = 60
 
 FAILURES = ("hangs", "crashes", "lost wins", "totals that differ")
 TOO_LATE = "wins that a fault took too late to be won back"
-UNREADABLE = "replays that won after time-up, when no score can be read"
+UNREADABLE = "wins after time-up whose score a fault kept out of sight"
 
 
 def play_round(seed, minutes, levels):
@@ -71,7 +71,7 @@ def play_round(seed, minutes, levels):
 
 
 def findings_of(report):
-    missing, is_unreadable = report.missing_wins(), lacks_only_a_late_replay(report)
+    missing, is_unreadable = report.missing_wins(), lacks_only_an_unseen_win(report)
     return {
         "hangs": report.timeline[-1][0] > report.time_up + OVERTIME,
         "crashes": report.result.errors,
@@ -82,20 +82,19 @@ def findings_of(report):
     }
 
 
-def lacks_only_a_late_replay(report):
-    """And the client has said so. It could have known the total only by giving up that win."""
+def lacks_only_an_unseen_win(report):
+    """One that a fault hid or made late, and that was recorded after time-up. The client must say so."""
     wrong = [level for level, it in enumerate(report.scores, 1) if it != report.claimed[level - 1]]
-    late = [win.level for win in report.teams[-1].wins if win.time > report.time_up]
+    if not wrong or wrong != [win.level for win in report.teams[-1].wins if win.time > report.time_up]:
+        return False
     heard = report.heard
-    last_load = max((at for at, it in enumerate(heard) if isinstance(it, events.Loaded)), default=0)
-    return (
-        bool(wrong)
-        and wrong == late
-        and any(
-            isinstance(it, events.Considered) and it.decision.reason is REPLAY for it in heard[last_load:]
-        )
-        and any(it.reason.startswith("time is up") for it in report.of(events.Failed))
+    last_load = max(at for at, it in enumerate(heard) if isinstance(it, events.Loaded))
+    is_replay = any(
+        isinstance(it, events.Considered) and it.decision.reason is REPLAY for it in heard[last_load:]
     )
+    last_shot = max(moment for moment, it in report.timeline if isinstance(it, events.Shot))
+    is_told = any(it.reason.startswith("time is up") for it in report.of(events.Failed))
+    return is_told and (is_replay or report.last_fault > last_shot)
 
 
 def tell_story(report, faults):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import random
 from collections import Counter
 
@@ -43,6 +44,7 @@ class Proxy:
         """`schedule` lists (seconds, fault): each befalls the first fitting request from then on."""
         self.happened = Counter()
         self.absences = []
+        self.last_fault = -math.inf
         self._arena_port, self._clock, self._longest_stall = arena_port, clock, longest_stall
         self._schedule = sorted((clock.now() + seconds, fault) for seconds, fault in schedule)
         self._chance = random.Random(seed)
@@ -102,6 +104,7 @@ class Proxy:
             if due[0] <= self._clock.now() and isinstance(request, FAULTS[due[1]]):
                 self._schedule.remove(due)
                 self.happened[due[1]] += 1
+                self.last_fault = self._clock.now()
                 return due[1]
         return None
 

@@ -44,6 +44,8 @@ class Report:
     """From when to when the server was away or silent."""
     blocked_views: list
     """From when to when only the operator could have mended the view."""
+    last_fault: float
+    """When one last befell the link, or was still in the game's window."""
     forfeits: list
     """Wins that the client itself threw away, by a load before the won page."""
 
@@ -130,4 +132,6 @@ async def faulty_round(
     start, stuck = teams[-1].started, (Fault.STUCK_POP_UP, Fault.STUCK_ZOOM)
     blocked = [(start + it.start, start + it.end) for it in window_faults if it.fault in stuck]
     forfeits = [text for text in notes if "before the won page" in text]
-    return Report(result, teams, proxy.happened, timeline, proxy.absences, blocked, forfeits)
+    end = start + teams[-1].seconds_allowed
+    last_fault = max([proxy.last_fault, *(start + it.end for it in window_faults if start + it.start < end)])
+    return Report(result, teams, proxy.happened, timeline, proxy.absences, blocked, last_fault, forfeits)

@@ -148,12 +148,16 @@ class Link:
     async def _get_in_step(
         self, connection: Connection, request: m.Request[Any], asked: float, has_heard_time_up: bool
     ) -> None:
-        nonsense = 0
+        nonsense = doubts = 0
         while not self._is_in_step:
             try:
                 await connection.resynchronise(_USUAL_PATIENCE if has_heard_time_up else _REPORT_EVERY)
                 self._is_in_step = True
                 self._note_reply()
+            except TimeUp:
+                doubts += 1  # by our own clock it may be too early
+                if self._time.left < _NEARLY_OVER or doubts >= _MOST_TRIES:
+                    raise
             except BadReply as error:
                 nonsense += 1
                 if nonsense >= _MOST_NONSENSE:

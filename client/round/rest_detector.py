@@ -7,7 +7,7 @@ from client.round.camera import CameraWatch
 from protocol.messages import GameState
 from vision.glance import STILL_GAP, Glance, is_level_still
 from vision.view import Problem
-from world.constants import POINTS_PER_PIG
+from world.constants import POINTS_PER_PIG, POINTS_PER_UNUSED_BIRD
 from world.scene import Bird, Page
 
 # In seconds.
@@ -47,12 +47,21 @@ class RestDetector:
             self.saw_action |= self._compared is not None and not self._is_still
             self._compared, self._last_motion = (look, now), self._last_motion if self._is_still else now
         if look.page is Page.PLAYING and look.score is not None and (look.pigs or not self._has_rested):
-            self.running_score = look.score
-            self._has_rested = self._is_still and not (look.pigs or look.problem)
+            if self._shows_bonus(look):  # the game has come to rest, even if the picture has not
+                self._has_rested = True
+            else:
+                self.running_score = look.score
+                self._has_rested = self._is_still and not (look.pigs or look.problem)
         self.look = look
         self.saw_action |= look.sling is not None and not look.loaded
         self._last_good_view = self._last_good_view if self.problem else now
         self.camera.note(look, now)
+
+    def _shows_bonus(self, look: Glance) -> bool:
+        before = self.look
+        if before is None or before.pigs or before.problem or look.pigs or self.running_score is None:
+            return False
+        return look.score == self.running_score + POINTS_PER_UNUSED_BIRD
 
     @property
     def has_final_running_score(self) -> bool:

@@ -48,8 +48,9 @@ class Watcher:
 
     @property
     def saw_no_pig_left(self) -> bool:
-        """In the last picture, after a shot that killed one."""
-        return self._detector.may_have_won and not self._detector.problem
+        """After a shot that killed one: in the last picture, or at rest before the view was hidden."""
+        detector = self._detector
+        return detector.may_have_won and (not detector.problem or detector.has_final_running_score)
 
     @property
     def running_score(self) -> int | None:

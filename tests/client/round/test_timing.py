@@ -156,3 +156,13 @@ async def test_the_total_has_a_win_whose_second_load_outlasts_the_round(lone_pig
     fault_at("swallowed load", lambda request, before: request == m.LoadLevel(1) and request in before)
     report = await minute(Late(), [lone_pig])
     assert report.claimed == report.scores == [WIN]
+
+
+async def test_false_time_ups_in_a_row_do_not_end_a_round_that_has_time_left(lone_pig):
+    report = await faulty_round(Plain(), [lone_pig], 1, [(5, "false time-up")] * 3, 1, variation=0)
+    assert report.scores == [WIN]
+
+
+async def test_the_bonus_counts_once_though_the_picture_never_comes_to_rest(lone_pig):
+    report = await faulty_round(Plain(), [lone_pig], 1, [(7.5, "flicker")], 1, variation=0)
+    assert report.of(events.Scored)[0].outcome.points == 5200
