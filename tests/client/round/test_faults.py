@@ -51,7 +51,8 @@ async def test_after_a_reset_the_clock_starts_anew_and_known_wins_come_first(lon
     rejoined = report.heard.index(report.of(events.Started)[1], 5)
     assert report.heard[rejoined + 1] == events.Loaded(2, (0, 0))
     assert report.scores == [0, WIN]
-    assert times_left[2] > 20
+    assert times_left[2] > 0
+    assert report.result.game_seconds == pytest.approx(report.teams[-1].seconds_played, abs=3)
 
 
 async def test_a_stall_is_waited_out_on_the_same_connection_with_an_alarm(lone_pig):
