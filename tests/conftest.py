@@ -72,6 +72,15 @@ def lone_pig():
 
 
 @pytest.fixture
+def near_pig():
+    """A level that only a weaker pull wins: flat shots meet the rock, and steep ones fly too far."""
+    site = Site()
+    site.put("small pig", 14, 0)
+    site.slab(9, 11, 0, 5)
+    return Level(version=1, name="near pig", scene=site.scene([Bird.RED] * 2))
+
+
+@pytest.fixture
 def safe_pig():
     """A level that no shot wins."""
     site = Site()

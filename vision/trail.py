@@ -12,7 +12,10 @@ from world.scene import SLING_SIZE, Point
 _SPEED_SQUARED = 2.875**2
 """At full pull, in sling sizes times gravity."""
 _PULL = 0.39
+_WEAKEST = 0.2
+"""Of a full pull's speed."""
 _FEWEST_DOTS = 6
+_MOST_PAIRED = 48
 _MISS = 1.6
 """Pixels that a dot may lie from the arc."""
 _FIRST_REACH = 2.5
@@ -34,7 +37,11 @@ def find_trail(picture: Picture, classes: ClassMap, sling: PixelBox, ground_y: f
     pivot[0] -= left
     if len(dots) < _FEWEST_DOTS:
         return ()
-    first, bend = _first_dots((dots - pivot) / (size, -size), size)
+    scaled = (dots - pivot) / (size, -size)
+    first, bend = _first_dots(scaled, size)
+    # Any parabola can meet a few more specks by chance.
+    if (weak := _first_dots_of_weak_pull(scaled, size)) and len(weak[0]) > 1.3 * len(first) + 1:
+        first, bend = weak
     chain, reach = dots[first], _FIRST_REACH * size
     while len(chain) >= _FEWEST_DOTS and reach < 2 * SCREEN_WIDTH:
         arc = _arc_through(np.vstack([pivot, chain]), bend)
@@ -103,6 +110,23 @@ def _first_dots(dots: Floats, size: float) -> tuple[NDArray[np.intp], float]:
     misses = abs(heights - dots[near, 1]) / np.hypot(1, np.tan(angles) - bend * run) * size
     best = np.clip(3.5 - misses, 0, None).sum(axis=1).argmax()
     return np.extract(misses[best] < 3, near), float(bend[best, 0]) / (2 * size)
+
+
+def _first_dots_of_weak_pull(dots: Floats, size: float) -> tuple[NDArray[np.intp], float] | None:
+    """The same among the slower flights, each of which the pivot and two dots decide."""
+    near = np.flatnonzero(np.hypot(*dots.T) < _FIRST_REACH)[:_MOST_PAIRED]
+    x, y = dots[near].T
+    one, other = np.nonzero(x[:, None] < x - 0.1)
+    bend = (y[one] / x[one] - y[other] / x[other]) / (x[other] - x[one])
+    slope = y[one] / x[one] + bend * x[one]
+    full_bend = (1 + slope**2) / (2 * _SPEED_SQUARED)
+    is_slower = (full_bend < bend) & (bend < full_bend / _WEAKEST**2)
+    if not is_slower.any():
+        return None
+    bend, slope = bend[is_slower, None], slope[is_slower, None]
+    misses = abs((slope - bend * x) * x - y) / np.hypot(1, slope - 2 * bend * x) * size
+    best = np.clip(_MISS - misses, 0, None).sum(axis=1).argmax()
+    return np.extract(misses[best] < _MISS, near), float(bend[best, 0]) / size
 
 
 def _arc_through(points: Floats, bend: float) -> Floats:

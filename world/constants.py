@@ -29,6 +29,8 @@ class Flight:
     speed: float = 2.875 * SLING_SIZE / TIME_UNIT
     run_up: float = FULL_PULL
     """How far behind the pivot a bird has that speed."""
+    pull_gain: float = 1.0
+    """A partial pull's share of that speed and run-up, over its share of `FULL_PULL`."""
     pivot_right: float = 0.0
     pivot_up: float = 0.0
     """With `pivot_right`, where the real pivot lies from the one that the sling's box suggests."""

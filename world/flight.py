@@ -70,8 +70,16 @@ def nudged(flight: Flight, spreads: Mapping[str, float], steps: Floats) -> Fligh
     return replace(flight, **{name: getattr(flight, name) + spread * step for (name, spread), step in moves})
 
 
+def pulled(flight: Flight, power: float) -> Flight:
+    """The flight in which a full pull is as strong as that one."""
+    if power == 1:
+        return flight
+    share = min(1, power * flight.pull_gain)
+    return replace(flight, speed=share * flight.speed, run_up=share * flight.run_up)
+
+
 def leave_sling(pivot: Point, shot: Shot, flight: Flight) -> Motion:
-    heading = cmath.rect(shot.power, shot.angle)
+    flight, heading = pulled(flight, shot.power), cmath.rect(1, shot.angle)
     start = complex(*pivot) + complex(flight.pivot_right, flight.pivot_up) - flight.run_up * heading
     return Motion(start, flight.speed * heading)
 

@@ -13,6 +13,6 @@ def calibrated_aim(turn: Turn, new_aim: NewAim) -> Aiming:
     aim = new_aim(turn.scene)
     last_attempt = turn.attempts[-1].shots if turn.attempts else ()
     for outcome in (*last_attempt, *turn.shots):
-        if outcome.after and outcome.trail:
+        if outcome.after and outcome.trail and outcome.shot.power == 1:
             aim = aim.moved_to(outcome.after).calibrated(outcome.shot.angle, outcome.trail)
     return aim.moved_to(turn.scene)

@@ -86,7 +86,7 @@ class Targets:
 
     def target_of(self, shot: Shot, bird: Bird) -> Candidate | None:
         """What a shot is a shot at: the node under its egg, a pig or TNT on its path, or the first node."""
-        if math.cos(shot.angle) <= 0:
+        if math.cos(shot.angle) <= 0 or shot.power < 1:  # the features describe full pulls
             return None
         line = shapely.LineString(self.flight(shot.angle))
         hill = self._airspace.first_hill_column(line)

@@ -1,12 +1,14 @@
 """What stands in a bird's way, as a grid that answers for thousands of points at once."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from world.camera import Floats
+from world.scene import Outline
 
 Places = NDArray[np.complex128]
 
@@ -29,3 +31,8 @@ class Obstacles:
         cells = (places - _CORNER) / _CELL + (0.5 + 0.5j)
         rows, columns = cells.imag.clip(0, _ROWS - 1), cells.real.clip(0, _COLUMNS - 1)
         return np.asarray(self._grid[rows.astype(np.intp), columns.astype(np.intp)] > 0)
+
+
+@lru_cache(maxsize=16)
+def hill_obstacles(hills: tuple[Outline, ...]) -> Obstacles:
+    return Obstacles(map(np.array, hills))

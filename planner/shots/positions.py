@@ -77,7 +77,7 @@ class ShotModel(ForwardModel[Position, Shot]):
 
     def follow_up(self, state: Position, action: Shot) -> Shot:
         """The next bird goes through the same breach."""
-        return ShotSampler(state.scene, self._flight).tapped(action.angle, Random(state.points))
+        return ShotSampler(state.scene, self._flight).tapped(action.angle, Random(state.points), action.power)
 
     def same(self, predicted: Position, real: Position) -> bool:
         return predicted is real

@@ -9,9 +9,10 @@ from random import Random
 import numpy as np
 
 from planner.aim.fitted import STEEPEST_DEGREES, FittedAim
+from planner.aim.weak import weak_pull_near, weak_shots_at
 from planner.shots.obstacles import Obstacles, Places
 from world.constants import GRAVITY, Flight
-from world.flight import Motion, Shot, after_tap, coast, leave_sling, seconds_to
+from world.flight import Motion, Shot, after_tap, coast, leave_sling, pulled, seconds_to
 from world.geometry import outline
 from world.scene import Bird, Body, Material, Scene
 
@@ -25,10 +26,12 @@ _OVERSHOOT = 4.0
 _MOST_MISSES = 6
 """In a row, after which one is offered all the same."""
 _NEAR_ANGLE, _NEAR_TAP = math.radians(0.6), 0.08
+_NEAR_PIXELS = 1.0
+_WEAK_SHARE = 0.3
 
 
 class ShotSampler:
-    """For the bird on the sling. Only full pulls: no real shot tells how a weaker one flies."""
+    """For the bird on the sling. Weaker pulls are less sure, so they go only where no full one does."""
 
     def __init__(self, scene: Scene, flight: Flight) -> None:
         self._scene, self._flight, self._bird = scene, flight, scene.birds[0]
@@ -38,10 +41,17 @@ class ShotSampler:
 
     def shots(self, chance: Random) -> Iterator[Shot]:
         """Without end, the likeliest first."""
-        for angle in self._angles_at([*self._scene.pigs, *self._scene.tnt], chance, scatter=0):
+        targets = [*self._scene.pigs, *self._scene.tnt]
+        weak = [shots for it in targets if (shots := weak_shots_at(self._scene, it, self._flight))]
+        for best, *_ in weak:
+            yield self.tapped(best.angle, chance, best.power)
+        for angle in self._angles_at(targets, chance, scatter=0):
             yield self.tapped(angle, chance)
         misses = 0
         for aimed in self._aimed_angles(chance):
+            if weak and chance.random() < _WEAK_SHARE * len(weak) / len(targets):
+                shot = chance.choice(chance.choice(weak))
+                yield self.tapped(shot.angle, chance, shot.power)
             is_aimed = aimed is not None and chance.random() > _UNAIMED_SHARE
             angle = aimed if aimed and is_aimed else chance.uniform(_LOWEST, self._steepest)
             shot = self.tapped(angle, chance)
@@ -52,17 +62,23 @@ class ShotSampler:
 
     def near(self, shot: Shot, chance: Random) -> Shot:
         scale = chance.choice((0.4, 1, 2.5))
-        angle = min(self._steepest, chance.gauss(shot.angle, scale * _NEAR_ANGLE))
+        if shot.power == 1:
+            angle, power = min(self._steepest, chance.gauss(shot.angle, scale * _NEAR_ANGLE)), 1.0
+        else:
+            step = complex(chance.gauss(0, _NEAR_PIXELS), chance.gauss(0, _NEAR_PIXELS))
+            moved = weak_pull_near(self._scene, shot, step)
+            angle, power = moved.angle, moved.power
         if self._bird is Bird.BLACK and chance.random() < 0.3:
-            return self.tapped(angle, chance)
-        tap = shot.tap * math.cos(shot.angle) / math.cos(angle)  # over the same spot
-        return _rounded(angle, tap and abs(chance.gauss(tap, scale * _NEAR_TAP)))
+            return self.tapped(angle, chance, power)
+        tap = shot.tap * shot.power * math.cos(shot.angle) / (power * math.cos(angle))  # over the same spot
+        return _rounded(angle, tap and abs(chance.gauss(tap, scale * _NEAR_TAP)), power)
 
-    def tapped(self, angle: float, chance: Random) -> Shot:
+    def tapped(self, angle: float, chance: Random, power: float = 1.0) -> Shot:
         """With a tap at one of the moments that suit the bird."""
         if self._bird is Bird.RED:
-            return _rounded(angle, 0)
-        contact, _ = self._first_contact(leave_sling(self._scene.pivot, Shot(angle), self._flight))
+            return _rounded(angle, 0, power)
+        flight = pulled(self._flight, power)
+        contact, _ = self._first_contact(leave_sling(self._scene.pivot, Shot(angle), flight))
         match self._bird:
             case Bird.YELLOW:
                 moment = contact * chance.triangular(0.15, 0.97, 0.92)
@@ -72,9 +88,9 @@ class ShotSampler:
                 moment = contact + chance.triangular(-0.05, 1.2, 0.1) if chance.random() < 0.5 else 0
             case Bird.WHITE:
                 below = chance.choice(chance.choice((self._scene.pigs, self._scene.bodies)))
-                drop = seconds_to(self._scene.pivot, angle, chance.gauss(below.x, 1), self._flight)
+                drop = seconds_to(self._scene.pivot, angle, chance.gauss(below.x, 1), flight)
                 moment = min(float(drop), contact - chance.uniform(0.08, 0.2)) * (chance.random() < 0.95)
-        return _rounded(angle, max(0, moment - self._flight.tap_delay))
+        return _rounded(angle, max(0, moment - flight.tap_delay), power)
 
     def _aimed_angles(self, chance: Random) -> Iterator[float | None]:
         """None stands for a target that is out of range."""
@@ -109,6 +125,6 @@ class ShotSampler:
         return float(_TIMES[step]), complex(path[step])
 
 
-def _rounded(angle: float, tap: float) -> Shot:
+def _rounded(angle: float, tap: float, power: float) -> Shot:
     """To what the protocol can send, so that equal shots are pooled."""
-    return Shot(round(angle, 3), round(tap, 2))
+    return Shot(round(angle, 3), round(tap, 2), round(power, 3))

@@ -1,15 +1,14 @@
 """How exposed each pig is to a direct shot."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from planner.shots.obstacles import Obstacles
+from planner.shots.obstacles import hill_obstacles
 from world.camera import Floats
 from world.catalogue import full_strength
 from world.constants import GRAVITY, Flight
-from world.scene import Material, Outline, Scene
+from world.scene import Material, Scene
 
 _ALONG = np.linspace(0.3, 0.985, 48)
 _BIRD = 0.3
@@ -35,7 +34,7 @@ def shelter_of(scene: Scene, flight: Flight) -> Shelter:
     seconds = way.real / launch.real
     times = seconds[..., None] * _ALONG
     arcs = start + (launch[..., None] - 0.5j * GRAVITY * times) * times
-    is_barred = _hills(scene.hills).hit(arcs).any(axis=-1) | (room < 0)
+    is_barred = hill_obstacles(scene.hills).hit(arcs).any(axis=-1) | (room < 0)
     cover = _cover(scene, pigs, np.angle(launch - 1j * GRAVITY * seconds))
     is_hidden = is_barred.all(axis=1)
     return Shelter(np.where(is_barred & ~is_hidden[:, None], np.inf, cover).min(axis=1), 1.0 * is_hidden)
@@ -51,8 +50,3 @@ def _cover(scene: Scene, pigs: Floats, headings: Floats) -> Floats:
     breadth = np.abs(width * np.sin(turn)) + np.abs(height * np.cos(turn))
     is_in_the_way = (np.abs(seen.imag) < breadth / 2 + _BIRD) & (seen.real > 0) & (seen.real < _LAST_STRETCH)
     return np.asarray(is_in_the_way @ strength)
-
-
-@lru_cache(maxsize=16)
-def _hills(hills: tuple[Outline, ...]) -> Obstacles:
-    return Obstacles(map(np.array, hills))

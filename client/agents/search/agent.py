@@ -27,6 +27,7 @@ from world.errors import InputError
 from world.flight import Shot
 from world.plain import plain
 from world.scene import Scene
+from world.tuning import with_constants
 
 _LONGEST_THOUGHT, _QUICK_THOUGHT, _LAST_JOBS = 5.0, 1.0, 0.6
 """Seconds on the round's clock: for a shot, for whether to give up, and beyond either to prove the leader."""
@@ -130,6 +131,8 @@ class SearchAgent(Agent):
         self._ber.learn(outcome)
         if notes := self._levels.get(outcome.level):
             notes.correct_aim(outcome)
+            if outcome.shot.power < 1:  # levels that are yet to be seen start from what it showed
+                self._physics = with_constants(self._physics, {"flight.pull_gain": notes.flight.pull_gain})
         if self._fired is None or self._fired.decision is not outcome.decision:
             self._fired = None
 

@@ -19,7 +19,7 @@ _MODEL_WORTH = 3.0
 """In real shots: all the rollouts of a shot together count as this many."""
 _UNCHANGED = 0.9
 """The likeness of shots that differ by little more than the game's own noise."""
-_SAME_ANGLE, _SAME_TAP = math.radians(0.4), 0.12
+_SAME_ANGLE, _SAME_TAP, _SAME_POWER = math.radians(0.4), 0.12, 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,5 +154,9 @@ class ShotBandit:
 
 def likeness(one: Shot, other: Shot) -> float:
     """From 1 for the same shot down to 0."""
-    gap = math.hypot((one.angle - other.angle) / _SAME_ANGLE, (one.tap - other.tap) / _SAME_TAP)
+    gap = math.hypot(
+        (one.angle - other.angle) / _SAME_ANGLE,
+        (one.tap - other.tap) / _SAME_TAP,
+        (one.power - other.power) / _SAME_POWER,
+    )
     return math.exp(-(gap**2) / 2)

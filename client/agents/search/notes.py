@@ -19,6 +19,7 @@ from world.scene import Scene
 from world.tuning import constants_of
 
 _TRAILS = 24
+_SAME_GAIN = 0.02
 
 
 class Notes:
@@ -29,15 +30,18 @@ class Notes:
         self.flight = physics.flight
         self.opening_study: Study | None = None
         self._physics, self._chance = physics, chance
-        self._trails: deque[tuple[float, Floats]] = deque(maxlen=_TRAILS)
+        self._trails: deque[tuple[Shot, Floats]] = deque(maxlen=_TRAILS)
         self._attempts: Sequence[Attempt] = ()
 
     def correct_aim(self, outcome: Outcome) -> None:
         if outcome.trail and outcome.after:
             camera = outcome.after.camera  # it may shift by a pixel from one picture to the next
-            self._trails.append((outcome.shot.angle, camera.to_metres(outcome.trail)))
-            trails = ((angle, camera.to_pixels(dots).tolist()) for angle, dots in self._trails)
-            self.flight = FittedAim(outcome.after, self._physics.flight).fitted_to(trails).flight
+            self._trails.append((outcome.shot, camera.to_metres(outcome.trail)))
+            trails = ((shot, camera.to_pixels(dots).tolist()) for shot, dots in self._trails)
+            flight = FittedAim(outcome.after, self._physics.flight).fitted_to(trails).flight
+            if abs(flight.pull_gain - self.flight.pull_gain) > _SAME_GAIN:
+                self.opening_study = None  # its weak pulls were aimed and tried under a wrong law
+            self.flight = flight
 
     def catch_up(self, attempts: Sequence[Attempt], best: int) -> None:
         """With the attempts that have ended since the last call."""

@@ -67,5 +67,5 @@ def test_errors_of_aim_average_out_over_many_trails(site):
     scene, chance = site.scene([Bird.RED]), np.random.default_rng(1)
     speed = shipped_physics().flight.speed + 0.1
     true = with_constants(shipped_physics(), {"flight.speed": speed})
-    trails = [(pull, flown(scene, chance.normal(pull, 0.002), true)[5:-5:3]) for pull in (0.3, 1.1) * 8]
+    trails = [(Shot(pull), flown(scene, chance.normal(pull, 0.002), true)[5:-5:3]) for pull in (0.3, 1.1) * 8]
     assert FittedAim(scene).fitted_to(trails).flight.speed == pytest.approx(speed, abs=0.015)
