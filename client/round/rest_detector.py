@@ -37,6 +37,7 @@ class RestDetector:
     """Whether the sling was seen empty, or anything was seen to move."""
     _is_still: bool = False
     _has_rested: bool = False
+    _score_without_pigs: int | None = None
     _last_motion: float = -math.inf
     _last_good_view: float = -math.inf
     _compared: tuple[Glance, float] | None = None
@@ -51,6 +52,7 @@ class RestDetector:
                 self._has_rested = True
             else:
                 self.running_score = look.score
+                self._score_without_pigs = None if look.pigs or look.problem else look.score
                 self._has_rested = self._is_still and not (look.pigs or look.problem)
         self.look = look
         self.saw_action |= look.sling is not None and not look.loaded
@@ -58,10 +60,10 @@ class RestDetector:
         self.camera.note(look, now)
 
     def _shows_bonus(self, look: Glance) -> bool:
-        before = self.look
-        if before is None or before.pigs or before.problem or look.pigs or self.running_score is None:
+        if look.pigs or look.score is None or self._score_without_pigs is None:
             return False
-        return look.score == self.running_score + POINTS_PER_UNUSED_BIRD
+        rise = look.score - self._score_without_pigs
+        return rise > 0 and rise % POINTS_PER_UNUSED_BIRD == 0
 
     @property
     def has_final_running_score(self) -> bool:

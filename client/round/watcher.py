@@ -24,7 +24,7 @@ from world.scene import Bird, Page
 # In seconds.
 _POLL, _POLL_FOR_CAMERA, _POLL_FOR_OPERATOR = 0.35, 0.05, 1.0
 _LONGEST_LOOK, _LONGEST_REMEDY = 4.0, 2.5
-_WAIT_FOR_COUNT = 4.0
+_WAIT_FOR_COUNT, _BEFORE_A_LOAD = 4.0, 1.0
 _LOAD, _REPLAY = 10.0, 60.0
 """Enough for a load and the list of scores after it, and to win a level again after a drop."""
 
@@ -116,7 +116,7 @@ class Watcher:
             self._alarm.note_rest(look)
         is_counted = detector.state is m.GameState.WON and self._is_worth_counting(detector)
         if is_counted:
-            picture = await self._final_count(picture)
+            picture, is_counted = await self._final_count(picture)
         sight = await self._see(picture)
         final_score = sight.score if is_counted else None
         return Rest(
@@ -133,7 +133,7 @@ class Watcher:
     def _is_worth_counting(self, detector: RestDetector) -> bool:
         """A drop before the load loses the win. When it is too late for a replay, the load goes first."""
         left = self._time.left
-        return left > _WAIT_FOR_COUNT and not (detector.has_final_running_score and _LOAD < left < _REPLAY)
+        return not (detector.has_final_running_score and _LOAD < left < _REPLAY)
 
     async def _watch_and_mend(self, detector: RestDetector) -> Picture:
         tried: list[str] = []
@@ -184,16 +184,16 @@ class Watcher:
         self._alarm.note(detector, self._clock.now())
         return picture
 
-    async def _final_count(self, picture: Picture) -> Picture:
-        """The won page's number climbs. The server would wait for it too, so this costs little."""
-        deadline, score = self._clock.now() + _WAIT_FOR_COUNT, None
+    async def _final_count(self, picture: Picture) -> tuple[Picture, bool]:
+        """Also tells whether the won page's number has stopped. The server would wait for that too."""
+        deadline, score = self._clock.now() + min(_WAIT_FOR_COUNT, self._time.left - _BEFORE_A_LOAD), None
         while self._clock.now() < deadline:
             before, score = score, (await self._glance(picture)).score
             if score == before:
-                break
+                return picture, True
             await self._clock.sleep(_POLL / 2)
             picture = await self._screenshot()
-        return picture
+        return picture, False
 
     async def _screenshot(self) -> Picture:
         frame = await self._link.ask(m.Screenshot())

@@ -9,7 +9,7 @@ from arena.server import Arena
 from benchmarks.faults import proxy, rounds
 from benchmarks.faults.rounds import faulty_round
 from client import events
-from client.round import shooter
+from client.round import shooter, watcher
 from client.round.timing import RoundTime
 from fowlplay import Bird, play
 from protocol import messages as m
@@ -166,3 +166,13 @@ async def test_false_time_ups_in_a_row_do_not_end_a_round_that_has_time_left(lon
 async def test_the_bonus_counts_once_though_the_picture_never_comes_to_rest(lone_pig):
     report = await faulty_round(Plain(), [lone_pig], 1, [(7.5, "flicker")], 1, variation=0)
     assert report.of(events.Scored)[0].outcome.points == 5200
+
+
+async def test_the_total_has_the_won_pages_number_when_only_the_load_is_still_in_time(lone_pig, monkeypatch):
+    async def pause(self, seconds, may_win):
+        await self._clock.sleep(self._time.left - 3.5 if may_win else seconds)
+
+    monkeypatch.setattr(watcher.Watcher, "pause", pause)
+    monkeypatch.setattr(shooter, "_with_bonus", lambda *_: 99)  # as if the birds had been miscounted
+    report = await minute(Plain(), [lone_pig])
+    assert report.claimed == report.scores == [WIN]
