@@ -16,7 +16,7 @@ import typer
 from fowlplay import evaluate
 from lab.compare.intervals import differences, winner_of
 
-COMPARISONS = 10_000
+COMPARISONS = 40_000
 
 
 def time_the_command(levels):
@@ -46,7 +46,7 @@ def main(levels: str, agent: str = "ber", seeds: int = 12) -> None:
         by_level[game.level].append(game.score)
     scores, chance = list(by_level.values()), Random(1)
     print(f"False winners of {agent} against itself on other seeds, in {COMPARISONS:,} comparisons each:")
-    for count in sorted({min(it, len(scores)) for it in (1, 2, 4, 8, len(scores))}):
+    for count in sorted({min(it, len(scores)) for it in (2, 8, len(scores))}):
         rates = (
             f"{false_winners(scores, count, it, chance):.1%} with {it}" for it in (1, 3) if 2 * it <= seeds
         )
