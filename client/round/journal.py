@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import re
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from client.round.journal_schema import AttemptFile, RoundFile
 from learner.store.trouble import BackgroundWriter, set_aside
 from protocol.messages import RoundInfo
 from world.errors import InputError
-from world.files import replace_file
+from world.files import read_limited, replace_file
 
 _UNFINISHED = "unfinished"
 _ROUND = "round.json"
@@ -24,6 +23,7 @@ _OUR_FOLDER = re.compile(r"[0-9a-f]{12}")
 _OUR_FILE = re.compile(r"(round|cleared|\d{19})\.json(\.\d+\.part)?")
 _KEPT_SECONDS = 6 * 3600
 _LONGEST_ATTEMPT = 120
+_MOST_MEGABYTES = 20
 
 _WRITER = BackgroundWriter("the round's journal")
 
@@ -145,15 +145,10 @@ def _remove(folder: Path) -> None:
 
 
 def _read(path: Path) -> RoundFile | tuple[int, Attempt]:
-    with _naming(path):
-        if path.name == _ROUND:
-            return RoundFile.model_validate_json(path.read_bytes())
-        return AttemptFile.model_validate_json(path.read_bytes()).restored()
-
-
-@contextlib.contextmanager
-def _naming(path: Path) -> Iterator[None]:
+    content = read_limited(path, _MOST_MEGABYTES, "a file of an unfinished round")
     try:
-        yield
+        if path.name == _ROUND:
+            return RoundFile.model_validate_json(content)
+        return AttemptFile.model_validate_json(content).restored()
     except ValueError as error:
         raise InputError(f"{path}: this unfinished round is damaged, or needs a newer fowlplay") from error

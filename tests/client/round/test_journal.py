@@ -93,3 +93,13 @@ def test_a_slow_disk_does_not_hold_up_the_round(tmp_path, folder, monkeypatch):
     is_ready.set()
     journal.close()
     assert written == [True]
+
+
+def test_a_huge_file_is_set_aside_unread(tmp_path, folder):
+    with (folder / "round.json").open("ab") as file:
+        file.write(b" " * 20_000_001)
+    with pytest.raises(InputError, match=r"round\.json: over 20 MB"):
+        check_journals(tmp_path)
+    journal = reopened(tmp_path)
+    assert len(journal.memory.attempts) == 1
+    assert (folder / "round.json.damaged-1").stat().st_size > 20_000_000
