@@ -26,6 +26,8 @@ class Connection:
         self._one_at_a_time = asyncio.Lock()
         self._levels = 0
         self._time_is_up = False
+        self.admitted_at: float | None = None
+        """When the first byte came, whole reply or not, since Configure was answered."""
 
     @classmethod
     async def open(cls, host: str = "127.0.0.1", port: int = m.PORT, clock: Clock | None = None) -> Self:
@@ -129,6 +131,8 @@ class Connection:
             raise ShortReply(f"the connection ended {len(received)} bytes into the reply to {request}")
         if not data:
             raise PeerGone(f"the server closed the connection instead of answering {request}")
+        if self._levels and self.admitted_at is None:
+            self.admitted_at = self._clock.now()
         received += data
 
     async def _read(self) -> bytes:

@@ -1,6 +1,5 @@
 """Keeps a team talking to its server through stalls, nonsense and drops."""
 
-import asyncio
 import itertools
 import math
 import socket
@@ -11,12 +10,14 @@ from client.round.timing import RoundTime
 from protocol import messages as m
 from protocol.clock import Clock
 from protocol.connection import Connection
-from protocol.errors import BadReply, PeerGone, ShortReply, Stalled, TeamRefused, TimeUp
+from protocol.errors import BadReply, PeerGone, Stalled, TeamRefused, TimeUp
 
 # In seconds.
 _REPORT_EVERY = 20.0
 _USUAL_PATIENCE = 5.0
 _LEAST_PATIENCE = 1.0
+_FIRST_PATIENCE = 2.3
+"""The first reply takes up to 2 s after Start. Should it be lost, the next one starts our clock in time."""
 _RETRY = 1.0
 _READING_A_SCORE = 1.0
 """The least that the server adds to a load or a safe shot when it records a win."""
@@ -127,22 +128,19 @@ class Link:
 
     async def _exchange(self, connection: Connection, request: m.Request[m.Reply], tries: int) -> m.Reply:
         """Even a garbled reply tells something, by when it comes."""
-        sent, is_answered = self._clock.now(), True
+        sent = self._clock.now()
         try:
             return await connection.ask(request, self._patience_for(request) * 2 ** min(tries, 6))
-        except (Stalled, PeerGone, asyncio.CancelledError) as error:
-            is_answered = isinstance(error, ShortReply)
-            raise
         finally:
-            if is_answered:
-                self._note_reply()
+            self._note_admission(connection)
             if isinstance(request, m.LoadLevel | m.Shoot):
                 self.has_recorded_win &= isinstance(request, m.LoadLevel)  # a safe shot may have done it
                 self.has_recorded_win |= self._clock.now() - sent >= _seconds_with_a_win(request)
 
-    def _note_reply(self) -> None:
-        if self._unanswered_since < math.inf:
-            self._time.note_admission(self._unanswered_since if self._has_rejoined else None)
+    def _note_admission(self, connection: Connection) -> None:
+        if self._unanswered_since < math.inf and connection.admitted_at is not None:
+            rejoined = self._unanswered_since if self._has_rejoined else None
+            self._time.note_admission(connection.admitted_at, rejoined)
             self._unanswered_since = math.inf
 
     async def _get_in_step(
@@ -153,7 +151,6 @@ class Link:
             try:
                 await connection.resynchronise(_USUAL_PATIENCE if has_heard_time_up else _REPORT_EVERY)
                 self._is_in_step = True
-                self._note_reply()
             except TimeUp:
                 doubts += 1  # by our own clock it may be too early
                 if self._time.left < _NEARLY_OVER or doubts >= _MOST_TRIES:
@@ -168,14 +165,17 @@ class Link:
                 if isinstance(error, PeerGone):
                     raise
                 self._note_stall(request, asked)
+            finally:
+                self._note_admission(connection)
 
     def _patience_for(self, request: m.Request[Any]) -> float:
+        if not self._is_admitted:
+            return _FIRST_PATIENCE
         # Near the end, a lost reply must leave time to have a win recorded.
         usual = min(_USUAL_PATIENCE, max(_LEAST_PATIENCE, self._time.until_last_moment))
         if isinstance(request, m.Shoot):
             return usual + request.shot.tap_ms / 1000 + _REPORT_EVERY * request.safe
-        is_quick = self._is_admitted and not isinstance(request, m.LoadLevel | m.Restart)
-        return usual if is_quick else _REPORT_EVERY
+        return _REPORT_EVERY if isinstance(request, m.LoadLevel | m.Restart) else usual
 
     def _note_stall(self, request: m.Request[Any], asked: float) -> None:
         self.has_stalled = True

@@ -218,7 +218,7 @@ class Round:
             await self._read_scores()
             counter, state = await self._link.ask(m.CurrentLevel()), await self._link.ask(m.State())
             self._has_left_level_one = counter == level > 1
-            if counter == level and state is not m.GameState.WON:
+            if counter == level and state in (m.GameState.PLAYING, m.GameState.LOADING):
                 break
             self._emit(events.Failed(f"we loaded level {level}, but the server has {counter}, {state.name}"))
         self._pending = None

@@ -101,6 +101,11 @@ class Scoreboard:
 
 
 def have_same_pigs(one: Scene, other: Scene) -> bool:
-    return len(one.pigs) == len(other.pigs) and all(
-        any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in other.pigs) for pig in one.pigs
+    return len(one.pigs) == len(other.pigs) and has_no_new_pig(one, other)
+
+
+def has_no_new_pig(now: Scene, then: Scene) -> bool:
+    """Whether each pig stands where one stood then."""
+    return all(
+        any(math.dist((pig.x, pig.y), (it.x, it.y)) < _SAME_PLACE for it in then.pigs) for pig in now.pigs
     )

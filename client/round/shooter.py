@@ -15,7 +15,7 @@ from client.round.drag import drag_for
 from client.round.link import Link
 from client.round.remedies import NO_PIG
 from client.round.rest import Rest, is_same_scene
-from client.round.scoreboard import Scoreboard
+from client.round.scoreboard import Scoreboard, has_no_new_pig
 from client.round.timing import RoundTime
 from client.round.watcher import Watcher
 from planner.aim.plain import plain_shot
@@ -81,7 +81,7 @@ class Shooter:
     async def attempt(
         self, level: int, scoreboard: Scoreboard, script: Sequence[Outcome] = ()
     ) -> events.Ended:
-        """The shots of `script` come first, for as long as the birds are the same."""
+        """The shots of `script` come first, for as long as they fit the birds and the pigs."""
         self._shots, self._in_the_air = (), None
         self._watcher.has_shots_to_replay = bool(script)
         rest = await self._watcher.wait_for_opening(level)
@@ -128,12 +128,17 @@ class Shooter:
         """None if the agent gives up."""
         if is_blind:
             return Decision(_fallback_shot(turn.scene, scoreboard.shots_fired[turn.level]), reason=_BLIND)
-        if (known := script[len(self._shots) :]) and known[0].before.bird is turn.scene.bird:
+        if (known := script[len(self._shots) :]) and self._can_repeat(known[0], turn.scene):
             return Decision(known[0].shot, reason=REPLAY)
         gives_up = partial(self._agent.gives_up, turn)
         if len(self._shots) > 0 and await self.aside("say if it gives up", gives_up):
             return None
         return await self._decide(turn)
+
+    def _can_repeat(self, outcome: Outcome, scene: Scene) -> bool:
+        """The game is noisy. Once a replay has gone another way, the agent is asked if there is time."""
+        is_on_course = not self._shots or has_no_new_pig(scene, outcome.before)
+        return outcome.before.bird is scene.bird and (is_on_course or not self._time.until_last_moment)
 
     async def _leave(self, level: int, rest: Rest, reason: str) -> events.Ended:
         self._emit(events.Failed(f"leaving the attempt: {reason}"))

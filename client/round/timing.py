@@ -45,14 +45,13 @@ class RoundTime:
         self.length = self._announced = length
         self._starts = [] if played is None else [self._clock.now() - played]
 
-    def note_admission(self, rejoined: float | None = None) -> None:
+    def note_admission(self, at: float, rejoined: float | None = None) -> None:
         """The server has given its first reply on a connection. That may be the start of a new round.
 
         After a drop, a slow reply may be the link's doing, and the round as old as when we `rejoined`.
         """
-        now = self._clock.now()
-        self._latest_starts = [now]
-        if rejoined is not None and _START_UNCERTAINTY < now - rejoined < _LONGEST_DELAY:
+        self._latest_starts = [at]
+        if rejoined is not None and _START_UNCERTAINTY < at - rejoined < _LONGEST_DELAY:
             self._latest_starts.insert(0, rejoined)
         self._starts += self._latest_starts
 

@@ -1,13 +1,23 @@
 """Seeded rounds through a proxy that misbehaves, on the skipping clock."""
 
+import contextlib
 import random
+import time
+from dataclasses import replace
 
 import pytest
 
+from arena.round_state import Rules
+from arena.server import Arena
 from benchmarks.faults.proxy import FAULTS
 from benchmarks.faults.rounds import faulty_round
 from client import events
-from fowlplay import Agent, Shot, plain_shot
+from client.agent import Attempt, Decision, Outcome
+from client.round.journal import SavedRound
+from client.round.round import Round
+from client.round.shooter import REPLAY
+from fowlplay import Agent, Bird, Shot, plain_shot
+from protocol.clock import SkippingClock
 from tests.support import WIN, Plain
 
 
@@ -74,3 +84,24 @@ async def test_fast_shots_that_keep_failing_give_way_to_safe_ones(lone_pig):
     report = await faulty_round(Plain(), [lone_pig], 2, [(0, "swallowed shot")] * 3, 1, variation=0)
     assert [shot.safe for shot in report.of(events.Shot)[:5]] == [False, False, False, True, True]
     assert report.scores == [WIN]
+
+
+@pytest.mark.parametrize(("metres_apart", "repeated"), [(0, 2), (3, 1)])
+async def test_the_agent_takes_over_a_replay_that_has_gone_another_way(lone_pig, metres_apart, repeated):
+    scene = replace(lone_pig.scene, birds=(Bird.RED,) * 3)
+    pig = replace(scene.bodies[0], x=scene.bodies[0].x + metres_apart)
+    misses = [
+        Outcome(1, it, Decision(Shot(0.8, power=0.4)), 0) for it in (scene, replace(scene, bodies=(pig,)))
+    ]
+    memory = SavedRound(None, time.time(), (), ((1, Attempt(tuple(misses), won=True, score=WIN)),))
+    clock, heard = SkippingClock(), []
+    level = lone_pig.model_copy(update={"scene": scene})
+    async with Arena([level], Rules(1), 1, variation=0, new_clock=lambda: clock).serving(port=0) as port:
+        round_ = Round(
+            Plain(), ("127.0.0.1", port), 1, clock, [lambda _, it: heard.append(it)], memory=memory
+        )
+        with contextlib.closing(round_):
+            await round_.play()
+    first = next(it.attempt for it in heard if isinstance(it, events.Ended))
+    assert (first.won, len(first.shots)) == (True, repeated + 1)
+    assert sum(it.decision.reason is REPLAY for it in first.shots) == repeated

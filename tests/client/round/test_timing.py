@@ -83,7 +83,7 @@ async def test_of_the_possible_starts_the_earliest_counts_until_it_is_disproved(
     time = RoundTime(clock)
     time.reset(100)
     for seconds in (20, 50, 30):
-        time.note_admission()
+        time.note_admission(clock.now())
         await clock.sleep(seconds)
     assert time.played == pytest.approx(100, abs=1)
     await clock.sleep(5)
@@ -176,3 +176,25 @@ async def test_the_total_has_the_won_pages_number_when_only_the_load_is_still_in
     monkeypatch.setattr(shooter, "_with_bonus", lambda *_: 99)  # as if the birds had been miscounted
     report = await minute(Plain(), [lone_pig])
     assert report.claimed == report.scores == [WIN]
+
+
+@pytest.mark.parametrize("kind", [m.MyScores, m.CurrentLevel], ids=["the first", "the end of a short list"])
+async def test_a_lost_reply_at_the_start_does_not_put_the_deadline_off(safe_pig, fault_at, kind):
+    fault_at("lost reply", lambda request, _: isinstance(request, kind))
+    report = await minute(Plain(), [safe_pig])
+    assert report.happened["lost reply"]
+    assert report.teams[-1].seconds_played - report.result.game_seconds < 3
+
+
+async def test_a_late_start_begins_the_clock(safe_pig, fault_at):
+    fault_at("stall", lambda request, _: isinstance(request, m.MyScores))  # to the client it looks the same
+    report = await faulty_round(Plain(), [safe_pig], 1, [], seed=0, variation=0, longest_stall=30)
+    [(_, answered)] = report.absences
+    assert any("Start" in it.reason for it in report.of(events.Failed))
+    assert report.result.game_seconds == pytest.approx(report.timeline[-1][0] - answered, abs=1.5)
+
+
+async def test_a_load_that_leaves_the_menu_showing_is_no_attempt(lone_pig, fault_at):
+    fault_at("swallowed load", lambda request, _: isinstance(request, m.LoadLevel))
+    report = await minute(Plain(), [lone_pig])
+    assert report.of(events.Ended)[0].attempt.won
