@@ -49,6 +49,8 @@ class Bout:
     thinking: float = field(default=math.inf, repr=False)
     record: Path | None = field(default=None, repr=False)
     """Where the tournament's recordings go."""
+    realtime: bool = False
+    """Whether a rival sits through the server's waits, so that its own clock agrees with the round's."""
 
     def unplayed(self) -> "BoutResult":
         return BoutResult(entrant=self.entrant.name, scores=(0,) * len(self.levels), shots=0, game_seconds=0)

@@ -31,6 +31,7 @@ class Plan:
     thinking: float = math.inf
     record: Path | None = None
     around: Physics | None = None
+    realtime: bool = False
 
     def bouts(self, entrants: Sequence[Entrant], stage: int = 0) -> Iterator[Bout]:
         """Round by round. Each round has the next seed, and with it the next levels of a large set."""
@@ -49,6 +50,7 @@ class Plan:
                     self.cores_each,
                     self.thinking,
                     self.record,
+                    self.realtime and entrant.command is not None,  # our agents share the arena's clock
                 )
 
 

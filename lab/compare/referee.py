@@ -8,15 +8,13 @@ from arena.notes import Note
 from arena.round_state import Progress, Rules, Team
 from arena.server import Arena
 from lab.compare.bouts import Bout, BoutResult
-from protocol.clock import Clock, SkippingClock
+from protocol.clock import Clock
 
 
 class Referee:
     """In a real match the other teams stay connected, so a client's scores and clock outlive its crash."""
 
-    def __init__(
-        self, bout: Bout, earlier: BoutResult, new_clock: Callable[[], Clock] = SkippingClock
-    ) -> None:
+    def __init__(self, bout: Bout, earlier: BoutResult, new_clock: Callable[[], Clock]) -> None:
         self.mistakes = Counter(earlier.mistakes)
         self._earlier, self._opened = earlier, time.monotonic()
         progress = Progress(earlier.game_seconds, earlier.scores, earlier.level, earlier.shots)

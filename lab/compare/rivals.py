@@ -8,6 +8,7 @@ from collections.abc import Callable
 from arena.round_state import Team
 from lab.compare.bouts import PORT_MARK, Bout, BoutResult
 from lab.compare.referee import Referee
+from protocol.clock import Clock, SkippingClock
 from protocol.messages import PORT
 
 # In seconds.
@@ -22,7 +23,7 @@ async def play_rival(
     bout: Bout, earlier: BoutResult, command: str, tell: Callable[[BoutResult], None]
 ) -> BoutResult:
     """Leaves the rival running, to be ended with the bout's process."""
-    referee = Referee(bout, earlier)
+    referee = Referee(bout, earlier, Clock if bout.realtime else SkippingClock)
     async with referee.arena.serving(port=PORT if bout.entrant.needs_fixed_port else 0) as port:
         process = subprocess.Popen(command.replace(PORT_MARK, str(port)), shell=True)  # noqa: ASYNC220
         for _ in range(round(bout.patience / _POLL)):

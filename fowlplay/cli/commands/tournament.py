@@ -35,6 +35,9 @@ def tournament(
     record: Annotated[
         Path | None, Option(help="Keep a recording of each round of our agents here, for report and replay.")
     ] = None,
+    realtime: Annotated[
+        bool, Option("--realtime", help="Skip none of a rival's waits, so that its own clock is right.")
+    ] = False,
     thinking: Thinking = math.inf,
     cores: Cores = None,
     cores_each: Annotated[
@@ -49,6 +52,14 @@ def tournament(
     from lab.compare.formats import Plan
 
     plan = Plan(
-        load_levels(levels), minutes, rounds, seed, variation, patience, thinking=thinking, record=record
+        load_levels(levels),
+        minutes,
+        rounds,
+        seed,
+        variation,
+        patience,
+        thinking=thinking,
+        record=record,
+        realtime=realtime,
     )
     run_tournament(plan, agents or [], rivals or [], bracket, out, as_json, cores, cores_each, cluster)

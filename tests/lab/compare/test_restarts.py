@@ -1,5 +1,6 @@
 """Clients that crash, hang and leave, as real processes."""
 
+import asyncio
 import json
 import sys
 from dataclasses import replace
@@ -7,11 +8,13 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from arena.server import ADMISSION
 from client.round.drag import drag_for
 from fowlplay.cli.run_tournament import run_tournament
 from lab.compare.bouts import Entrant
 from lab.compare.formats import Plan
 from lab.compare.restarts import MOST_IDLE_RESTARTS, RESTART_SECONDS, play_bout
+from lab.compare.rivals import play_rival
 from planner.aim.plain import plain_shot
 from protocol import messages as m
 from protocol.requests import encode_request
@@ -49,6 +52,8 @@ for step in life.split("+"):
         while ask("zoom") != b"\\xff":
             zooms += 1
         print("zooms", zooms, flush=True)
+    elif step == "time":
+        print("time", time.monotonic(), flush=True)
     elif step == "drop":
         server.close()
     elif step == "hang":
@@ -191,3 +196,13 @@ def test_a_league_counts_the_restarts_and_keeps_them(plan, rival, tmp_path, capf
     shown = capfd.readouterr()
     [row] = [line for line in shown.out.splitlines() if "crash" in line and " of " in line]
     assert ("(kept)" in shown.err, "Restarts" in shown.out, row.strip("│| ")[-1]) == (True, True, "1")
+
+
+def test_in_real_time_a_rivals_clock_agrees_with_the_rounds(plan, rival, capfd):
+    entrants = [Entrant("x", rival("join+time+level+time")), Entrant("naive")]
+    bout, ours = replace(plan, realtime=True).bouts(entrants)
+    played = asyncio.run(play_rival(bout, bout.unplayed(), bout.entrant.command, lambda _: None))
+    [before], [after] = printed(capfd.readouterr().out, "time")
+    assert float(after) - float(before) >= ADMISSION <= played.game_seconds
+    skipping, ours_too = plan.bouts(entrants)
+    assert (bout.fingerprint != skipping.fingerprint, ours.fingerprint) == (True, ours_too.fingerprint)
