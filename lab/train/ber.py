@@ -4,10 +4,11 @@ Self-play goes in batches, which can be spread over any number of cores with the
 plays with the weights from before it, and its observations are then learnt in order.
 """
 
+import copy
 import functools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from client.agents.ber import BerAgent
 from lab.levels.random_scenes import random_scene
 from lab.practice.simulated_round import SimulatedRound
 from lab.workers import Mapper
+from learner.ber.basis import basis
 from learner.ber.ensemble import Ensemble, Observation
 from learner.ber.regression import Precisions, Regressor
 from planner.ber.tree import Kind
@@ -32,6 +34,34 @@ _ATTEMPTS_IN_A_JOB, _SHOTS_IN_A_JOB = 4, 12
 _MOST_JOBS = 64
 _GROWTH = 0.25
 """A batch adds at most this share to the shots that are known, so that it never plays with stale weights."""
+
+
+def with_local_play(
+    start: Ensemble,
+    real: Sequence[Observation],
+    physics: Physics,
+    shots: int,
+    seed: int | None,
+    mapper: Mapper,
+) -> Ensemble:
+    """`start` itself, if the `real` shots would be predicted worse."""
+    trained = copy.deepcopy(start)
+    train_locally(trained, physics, shots, seed, mapper)
+    return start if squared_error(trained, real) > squared_error(start, real) else trained
+
+
+def squared_error(ensemble: Ensemble, shots: Sequence[Observation]) -> float:
+    """Each shot is predicted as if the ensemble had not learnt it."""
+    total, precisions = 0.0, ensemble.precisions
+    for model, regressor in ensemble.regressors.items():
+        if own := [it for it in shots if (it.bird, it.kind) == model]:
+            rows = basis([it.features for it in own])
+            misses = rows @ regressor.mean(precisions) - [it.points for it in own]
+            # The leverage is how far a shot has pulled its own prediction towards itself.
+            leverages = precisions.noise * regressor.variance(rows, precisions) - 1
+            are_learnt = [it.shot_id in ensemble.shot_ids for it in own]
+            total += float(np.square(misses / (1 - leverages * are_learnt)).sum())
+    return total
 
 
 def train_locally(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.train.ber import train_locally
-from lab.train.recorded import Trained, train_on_recorded
+from lab.train.ber import with_local_play
+from lab.train.recorded import Trained, observation_of, train_on_recorded
 from lab.train.sources import read_sources
 from lab.workers import Mapper
 from learner.ber.ensemble import Ensemble
@@ -46,15 +46,16 @@ def train_folder(
     given = read_sources(sources, physics.flight, mapper)
     # Before 0.2, `play` stored the arena's shots with the real ones. Only their pictures tell them apart.
     practice_ids = {seen.recorded.id for seen in given.practice}
-    ensemble = (
-        Ensemble() if blank else (target if target.weights_path.exists() else own).ensemble(practice_ids)
-    )
-    start = Trained(ensemble, physics)
+    origin = target if target.weights_path.exists() else own
+    start = Trained(Ensemble() if blank else origin.ensemble(practice_ids), physics)
     trained = train_on_recorded(start, given.real, mapper, generations, seed or 0)
+    ensemble = trained.ensemble
     if local_shots:
-        train_locally(trained.ensemble, trained.physics, local_shots, seed, mapper)
-    if out or given.real or local_shots:
-        target.save(trained.ensemble, trained.physics)
+        known = [*([] if blank else origin.real_shots()), *filter(None, map(observation_of, given.real))]
+        real = {it.shot_id: it for it in known if it.shot_id not in practice_ids}
+        ensemble = with_local_play(ensemble, list(real.values()), trained.physics, local_shots, seed, mapper)
+    if out or given.real or ensemble is not trained.ensemble:
+        target.save(ensemble, trained.physics)
     practice_shots = 0
     if given.practice:
         practice = Experience(target.folder / PRACTICE)
@@ -67,8 +68,8 @@ def train_folder(
     return Summary(
         trained.new_shots + local_shots + practice_shots,
         practice_shots,
-        trained.ensemble.shots - start.ensemble.shots,
-        trained.ensemble.shots,
+        ensemble.shots - start.ensemble.shots,
+        ensemble.shots,
         differing_constants(trained.physics, physics),
         given.unread,
     )

@@ -40,10 +40,13 @@ class Experience:
     def ensemble(self, without: Container[str] = ()) -> Ensemble:
         """The team's weights, or else the shipped ones, with each stored shot but those in `without`."""
         ensemble = self._weights()
-        for _, observation in self._shots():
+        for observation in self.real_shots():
             if observation.shot_id not in without:
                 ensemble.learn(observation)
         return ensemble
+
+    def real_shots(self) -> list[Observation]:
+        return [observation for _, observation in self._shots()]
 
     def physics(self) -> Physics:
         return physics_in_use(self.folder)

@@ -61,8 +61,9 @@ def train(
     refitted = f"{done.refitted_constants} constants refitted"
     lines = [f"{target.folder}: {new:,} new shots, {done.shots:,} in all; {refitted}"]
     if done.learnt_shots < new:
+        left_out = new - done.learnt_shots
         lines.append(
-            "The weights did not take in the recorded shots: they predicted those left out no better."
+            f"The weights did not take in {left_out:,} of them: real shots were predicted no better."
         )
     if done.practice_shots:
         lines.append(

@@ -1,3 +1,4 @@
+import copy
 import json
 import shutil
 from pathlib import Path
@@ -9,12 +10,15 @@ from PIL import Image
 from arena.art import draw_play
 from client.round.drag import drag_for
 from lab.shots.recorded import read_shots
-from lab.train import recorded
-from learner.ber.ensemble import Ensemble
+from lab.train import ber, recorded
+from learner.ber.ensemble import Ensemble, Observation
 from learner.ber.weights import save_weights
 from learner.store.experience import Experience
 from planner.aim.plain import plain_shot
+from planner.ber.targets import Features
+from planner.ber.tree import Kind
 from vision.sight import see
+from world.scene import Bird
 from world.tuning import save_physics, shipped_physics, with_constants
 
 RELEASE = Path(__file__).parents[2] / "promises/release"
@@ -132,3 +136,25 @@ def test_the_shipped_weights_know_their_screenshots(train, real_game, tmp_path):
         shutil.copy(picture, tmp_path)
     assert train("--from . --blank --out blank")["shots"] > 0
     assert train("--from .")["new_shots"] == 0
+
+
+def shot_for(points, name="", distance=50):
+    return Observation(Bird.RED, Kind.PIG, Features(100, 0, distance), points, name)
+
+
+@pytest.mark.parametrize(("simulated", "learnt"), [(60_000, 0), (0, 200)])
+def test_local_play_is_kept_only_if_it_does_no_harm_to_real_shots(train, monkeypatch, simulated, learnt):
+    monkeypatch.setattr(ber, "_self_play", lambda *_: [shot_for(simulated)] * 200)
+    for number in range(3):
+        Experience().remember(shot_for(0, f"real {number}"))
+    assert train("--local-shots 200")["learnt_shots"] == learnt
+    assert Experience().weights_path.exists() == bool(learnt)
+
+
+def test_a_real_shot_is_predicted_as_if_it_had_been_left_out():
+    without, shot = Ensemble(), shot_for(9000, "real")
+    for distance in range(5):
+        without.learn(shot_for(1000 * distance, distance=30 * distance))
+    learnt = copy.deepcopy(without)
+    learnt.learn(shot)
+    assert ber.squared_error(learnt, [shot]) == pytest.approx(ber.squared_error(without, [shot]))
