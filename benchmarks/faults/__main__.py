@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from arena.faults import Fault, TimedFault
 from arena.level_files import load_levels
 from benchmarks.faults.proxy import FAULTS
-from benchmarks.faults.rounds import faulty_round
+from benchmarks.faults.rounds import LOST, MISSED, TOO_LATE, faulty_round
 from client import events
 from client.agents.loading import load_agent
 from client.events.encoding import summary
@@ -41,9 +41,10 @@ HANG = 300
 """On the machine's clock."""
 OVERTIME = 60
 """A client that stays so long after time-up has hung too."""
+LAST_ORDINARY_SHOT = 15
+"""Before time-up. An earlier shot has time to show its score."""
 
-FAILURES = ("hangs", "crashes", "lost wins", "totals that differ")
-TOO_LATE = "wins that a fault took too late to be won back"
+FAILURES = ("hangs", "crashes", LOST, "totals that differ")
 UNREADABLE = "wins after time-up whose score a fault kept out of sight"
 
 
@@ -71,13 +72,14 @@ def play_round(seed, minutes, levels):
 
 
 def findings_of(report):
-    missing, is_unreadable = report.missing_wins(), lacks_only_an_unseen_win(report)
+    missing, is_unreadable = report.missing_wins().values(), lacks_only_an_unseen_win(report)
     return {
         "hangs": report.timeline[-1][0] > report.time_up + OVERTIME,
         "crashes": report.result.errors,
-        "lost wins": report.forfeits or any(missing.values()),
+        LOST: report.forfeits or LOST in missing,
         "totals that differ": report.claimed != report.scores and not is_unreadable,
-        TOO_LATE: not all(missing.values()),
+        TOO_LATE: TOO_LATE in missing,
+        MISSED: MISSED in missing,
         UNREADABLE: is_unreadable,
     }
 
@@ -94,7 +96,8 @@ def lacks_only_an_unseen_win(report):
     )
     last_shot = max(moment for moment, it in report.timeline if isinstance(it, events.Shot))
     is_told = any(it.reason.startswith("time is up") for it in report.of(events.Failed))
-    return is_told and (is_replay or report.last_fault > last_shot)
+    is_late_replay = is_replay and last_shot > report.time_up - LAST_ORDINARY_SHOT
+    return is_told and (is_late_replay or report.last_hidden > last_shot)
 
 
 def tell_story(report, faults):
@@ -111,7 +114,10 @@ def main():
     parser.add_argument("--seed", type=int, default=1001)
     parser.add_argument("--story", action="store_true", help="print each event, in seconds from time-up")
     options = parser.parse_args()
-    levels, found = load_levels(DEFAULT_LEVELS), {name: [] for name in (*FAILURES, TOO_LATE, UNREADABLE)}
+    levels, found = (
+        load_levels(DEFAULT_LEVELS),
+        {name: [] for name in (*FAILURES, TOO_LATE, MISSED, UNREADABLE)},
+    )
     happened, counts = Counter(), Counter()
     for seed in range(options.seed, options.seed + options.rounds):
         try:

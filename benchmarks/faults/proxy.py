@@ -37,6 +37,8 @@ FAULTS = {
 }
 # What ends each fault of the view, beside a load.
 _REMEDIES = {"pan": m.ZoomOut, "cover": m.ClickCentre, "flicker": m.LoadLevel, "no pig": m.LoadLevel}
+# Those that can keep the score out of sight for seconds.
+_HIDING = ("stall", "lost reply", "cut reply", "drop", "zoom", "pan", "cover")
 
 
 class Proxy:
@@ -44,7 +46,7 @@ class Proxy:
         """`schedule` lists (seconds, fault): each befalls the first fitting request from then on."""
         self.happened = Counter()
         self.absences = []
-        self.last_fault = -math.inf
+        self.last_hidden = -math.inf
         self._arena_port, self._clock, self._longest_stall = arena_port, clock, longest_stall
         self._schedule = sorted((clock.now() + seconds, fault) for seconds, fault in schedule)
         self._chance = random.Random(seed)
@@ -104,7 +106,7 @@ class Proxy:
             if due[0] <= self._clock.now() and isinstance(request, FAULTS[due[1]]):
                 self._schedule.remove(due)
                 self.happened[due[1]] += 1
-                self.last_fault = self._clock.now()
+                self.last_hidden = self._clock.now() if due[1] in _HIDING else self.last_hidden
                 return due[1]
         return None
 

@@ -14,6 +14,10 @@ from client.result import Result
 from client.round.play import play
 from protocol.clock import Clock, SkippingClock
 
+LOST = "lost wins"
+TOO_LATE = "wins that a fault took too late for a replay"
+MISSED = "wins whose replay missed, too late for another"
+
 _TEAM = 1
 
 # In seconds.
@@ -44,8 +48,8 @@ class Report:
     """From when to when the server was away or silent."""
     blocked_views: list
     """From when to when only the operator could have mended the view."""
-    last_fault: float
-    """When one last befell the link, or was still in the game's window."""
+    last_hidden: float
+    """When a fault last kept the game out of sight."""
     forfeits: list
     """Wins that the client itself threw away, by a load before the won page."""
 
@@ -69,28 +73,30 @@ class Report:
         return [event for event in self.heard if isinstance(event, kind)]
 
     def missing_wins(self):
-        """The levels whose win the server lacks in the end, each with whether there was time to save it.
+        """The levels whose win the server lacks in the end, each with the reason.
 
-        It goes by what happened in the arena, whether the client saw that or not.
+        It goes by what happened in the arena, whether the client saw that or not. A replay is charged the
+        time that it should take, so that a slow client is not excused for the time that it has used up.
         """
-        last, losses = self.teams[-1], {}
-        for team in self.teams:
-            for win in (*team.wins, *team.unrecorded_wins):
-                # A replay need not score the same, so after a drop any win of the level will do.
-                if win.time < self.time_up and not self.scores[win.level - 1]:
-                    losses.setdefault(win.level, win)
-        since, needed = last.started, -_TO_NEXT_LEVEL
+        last = self.teams[-1]
+        wins = sorted(win for team in self.teams for win in (*team.wins, *team.unrecorded_wins))
+        # A replay need not score the same, so after a drop any win of the level will do.
+        losses = {it.level: it for it in wins if it.time < self.time_up and not self.scores[it.level - 1]}
+        since = max([last.started, *(win.time for win in losses.values())])
+        needed, missed = -_TO_NEXT_LEVEL, 0
         for win in losses.values():
             attempts = self._attempts_at(win.level)
             shots = len([it for it in attempts if it[0] < win.time][-1])
-            # The game is noisy, so a replay can miss. What counts then is the time that is left for another.
-            since = max(since, win.time, *(it[-1] for it in attempts if len(it) >= shots))
-            needed += _TO_FIRST_SHOT + _TO_NEXT_SHOT * (shots - 1) + _TO_NEXT_LEVEL
-        missing = dict.fromkeys(losses, self._playable_after(since) > needed)
+            replay = _TO_FIRST_SHOT + _TO_NEXT_SHOT * (shots - 1)
+            needed += replay + _TO_NEXT_LEVEL
+            missed += (replay + _TO_NEXT_SHOT) * sum(it[0] > since and len(it) >= shots for it in attempts)
+        spare = self._playable_after(since) - needed
+        missing = dict.fromkeys(losses, LOST if spare > missed else MISSED if missed else TOO_LATE)
         was_there_at_the_end = not any(a < self.time_up - _LAST_REQUEST < b for a, b in self.absences)
         for win in last.unrecorded_wins:
-            if win.time >= self.time_up and win.score > self.scores[win.level - 1]:
-                missing[win.level] = missing.get(win.level) or was_there_at_the_end
+            is_better = win.time >= self.time_up and win.score > self.scores[win.level - 1]
+            if is_better and missing.get(win.level) != LOST:
+                missing[win.level] = LOST if was_there_at_the_end else TOO_LATE
         return missing
 
     def _attempts_at(self, level):
@@ -133,5 +139,6 @@ async def faulty_round(
     blocked = [(start + it.start, start + it.end) for it in window_faults if it.fault in stuck]
     forfeits = [text for text in notes if "before the won page" in text]
     end = start + teams[-1].seconds_allowed
-    last_fault = max([proxy.last_fault, *(start + it.end for it in window_faults if start + it.start < end)])
-    return Report(result, teams, proxy.happened, timeline, proxy.absences, blocked, last_fault, forfeits)
+    hiding = [it for it in window_faults if it.fault is not Fault.ZOOMED_IN and start + it.start < end]
+    last_hidden = max([proxy.last_hidden, *(start + it.end for it in hiding)])
+    return Report(result, teams, proxy.happened, timeline, proxy.absences, blocked, last_hidden, forfeits)
