@@ -11,7 +11,7 @@ from arena.camera import GameCamera
 from protocol.messages import Drag, GameState
 from world.camera import Picture
 from world.constants import AIM_NOISE, POINTS_PER_UNUSED_BIRD, TAP_NOISE, Physics
-from world.engine import STEP
+from world.engines import STEP
 from world.flight import grabs_bird, shot_from_release
 from world.layout import Layout
 from world.physics import Simulation

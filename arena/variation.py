@@ -1,51 +1,29 @@
 """The physics of one round, which no agent is told.
 
-Together with the noise of each shot, the spreads make our model predict the arena about as badly as it
-predicts the real game; benchmarks/arena.py checks that.
+Together with the noise of each shot, the spreads make our model predict the arena no better than it predicts
+real levels that it was not fitted on; benchmarks/arena.py checks that.
 """
 
-import itertools
 import random
-from fnmatch import fnmatch
 
 from world.constants import Physics
 from world.layout import Layout
-from world.scene import Bird, Material, Scene
-from world.tuning import constants_of, shipped_physics, with_constants
+from world.noise import guessed_physics
+from world.scene import Scene
+from world.tuning import shipped_physics, with_constants
 
-_MOTION_SPREAD = 0.3
-_MOTION = (
-    "substances.*.density",
-    "substances.*.friction",
-    "substances.*.defence",
-    "breeds.*.substance.density",
-    "breeds.*.follow_through.*",
-    "*.angular_damping",
-    "*_blast.push",
-    "ball_damping",
-    "ground.friction",
-)
-"""Fits on different real levels disagree this much about how things move."""
-_DAMAGE_SPREAD = 0.1
-_DAMAGE = ("bird_blow", "body_blow", "substances.*.toughness", "*_blast.damage")
-"""They agree far better on how much a blow breaks."""
-_BODY_SPREAD = 0.3
+_CONSTANTS_SPREAD = 1.0
+"""Times the spread that the agents' model allows for."""
+_SPEED_SPREAD = 0.003
+"""Real trails pin the speed down far better than anything else."""
+_BODY_SPREAD, _PULL_SPREAD = 0.3, 0.1
 
 
 def hidden_physics(chance: random.Random, variation: float = 1.0, around: Physics | None = None) -> Physics:
-    physics = around or shipped_physics()
-    known = constants_of(physics)
-    hidden = dict(known)
-    for patterns, spread in ((_MOTION, _MOTION_SPREAD * variation), (_DAMAGE, _DAMAGE_SPREAD * variation)):
-        for name in known:
-            if any(fnmatch(name, pattern) for pattern in patterns):
-                hidden[name] *= chance.lognormvariate(0, spread)
-        # Real trails pin the speed down far better than anything else.
-        hidden["flight.speed"] *= chance.gauss(1, spread / 100)
-    for bird, material in itertools.product(Bird, Material):
-        density = f"breeds.{bird}.substance.density"  # a heavier bird pushes harder, but breaks no more
-        hidden[f"breeds.{bird}.damage.{material}"] *= known[density] / hidden[density]
-    return with_constants(physics, hidden)
+    (physics,) = guessed_physics(around or shipped_physics(), 1, _CONSTANTS_SPREAD * variation, chance)
+    speed = physics.flight.speed * chance.gauss(1, _SPEED_SPREAD * variation)
+    pull_gain = physics.flight.pull_gain * chance.lognormvariate(0, _PULL_SPREAD * variation)
+    return with_constants(physics, {"flight.speed": speed, "flight.pull_gain": pull_gain})
 
 
 def hidden_layout(scene: Scene, chance: random.Random, variation: float = 1.0) -> Layout:

@@ -73,7 +73,7 @@ PARSERS_AND_SEEDS = [
         b'{"event": "shot", "x": 1, "y": 2, "dx": 3, "dy": 4, "tap_ms": 0}\n'
         b'{"event": "scored", "id": "a", "points": 1}\n',
     ),
-    (from_file("physics.json", load_physics), SHIPPED.read_bytes()[:200].rpartition(b",")[0] + b"}}"),
+    (from_file("physics.json", load_physics), SHIPPED["own"].read_bytes()[:200].rpartition(b",")[0] + b"}}"),
     (
         from_file("unfinished/0123456789ab/round.json", lambda path: check_journals(FOLDER)),
         b'{"version": 1, "match": [1, 30, 2], "start": 1.5, "scores": [0, 1]}',

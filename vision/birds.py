@@ -53,7 +53,7 @@ def waiting_birds(picture: Picture, classes: ClassMap, sling: PixelBox, ground_y
     scale, (x, y) = rough_scale(sling), pivot_of(sling)
     top, foot = max(int(y - 3 * scale), 0), sling.y + sling.height
     left = np.s_[top : int(ground_y), max(int(x - _FARTHEST_LEFT * scale), 0) : int(x)]
-    birds = [seen for seen in _birds_in(picture, classes, *left, scale) if _is_off_sling(seen, sling)]
+    birds = [seen for seen in birds_in(picture, classes, *left, scale) if _is_off_sling(seen, sling)]
     if is_lossless(picture, sling):
         birds = [seen for seen in birds if _has_plumage(picture, seen)]
     if birds:
@@ -62,7 +62,7 @@ def waiting_birds(picture: Picture, classes: ClassMap, sling: PixelBox, ground_y
     right = np.s_[
         top : int(min(ground_y, foot + _DEEPEST * scale)), int(x) : int(x + _FARTHEST_RIGHT * scale)
     ]
-    birds = _birds_in(picture, classes, *right, scale)
+    birds = birds_in(picture, classes, *right, scale)
     birds = [seen for seen in birds if _is_off_sling(seen, sling) and _has_plumage(picture, seen)]
     birds.sort(key=lambda seen: seen.x)
     return _one_queue(birds, scale) if birds and birds[0].x - x < _FIRST_ON_RIGHT * scale else []
@@ -82,7 +82,7 @@ def _has_plumage(picture: Picture, seen: SeenBird) -> bool:
     )
 
 
-def _birds_in(
+def birds_in(
     picture: Picture, classes: ClassMap, rows: slice, columns: slice, scale: float
 ) -> list[SeenBird]:
     spots = likely_spots(classes[rows, columns])[:_MOST_SPOTS] + np.array((columns.start, rows.start))

@@ -1,7 +1,7 @@
 """The game's scoring and its physical constants, in metres, kilograms and seconds.
 
-A fit starts from the defaults: published figures, guesses, and a rough reading of the real blue split.
-`world.tuning` has the fitted ones.
+A fit starts from the defaults, which are published figures and readings of the films. The fitted constants
+in physics.json override them.
 """
 
 from collections.abc import Mapping
@@ -67,7 +67,7 @@ class Breed:
 
 @dataclass(frozen=True, slots=True)
 class Blast:
-    """Push and damage fall in a straight line from the centre to nothing at their radius."""
+    """The impulse and the blow at 1 m. Each falls as one over the distance, and ends at its radius."""
 
     push: float
     push_radius: float
@@ -91,16 +91,16 @@ def _breed(
 
 EGG = _breed(0.35, 6, 0, _factors(), _factors())
 _BREEDS = {
-    Bird.RED: _breed(0.425, 6, 0.43, _factors(), _factors()),
-    Bird.BLUE: _breed(0.30, 4, 0.25, _factors(ice=4), _factors(ice=0.8)),
-    Bird.YELLOW: _breed(0.40, 6, 0.23, _factors(ice=1.2, wood=2.4), _factors(wood=0.7, stone=1.2)),
-    Bird.BLACK: _breed(0.50, 6, 0.03, _factors(stone=2.5), _factors(stone=1.2)),
-    Bird.WHITE: _breed(0.65, 4, 0.23, _factors(ice=0.8, wood=0.8), _factors()),
+    Bird.RED: _breed(0.44, 6, 0.43, _factors(), _factors()),
+    Bird.BLUE: _breed(0.31, 4.5, 0.25, _factors(ice=4), _factors(ice=1.2)),
+    Bird.YELLOW: _breed(0.42, 6, 0.23, _factors(ice=1.2, wood=2.4), _factors(wood=0.7, stone=1.2)),
+    Bird.BLACK: _breed(0.52, 6, 0.03, _factors(stone=2.5), _factors(stone=1.2)),
+    Bird.WHITE: _breed(0.68, 4, 0.23, _factors(ice=0.8, wood=0.8), _factors()),
 }
 _SUBSTANCES = {
-    Material.ICE: Substance(0.75, 0.7, 0.2, defence=2),
-    Material.WOOD: Substance(1.5, 4, 0, defence=2.5),
-    Material.STONE: Substance(6, 4, 0.1, defence=15),
+    Material.ICE: Substance(0.75, 0.7, 0.2, defence=2, angular_damping=0.5),
+    Material.WOOD: Substance(1.5, 4, 0, defence=2.5, angular_damping=0.5),
+    Material.STONE: Substance(6, 4, 0.1, defence=14, angular_damping=0.5),
     Material.PIG: Substance(2, 0.7, 0.05, defence=1, angular_damping=2),
     Material.TNT: Substance(0.75, 0.7, 0.4, defence=1),
     Material.PROP: Substance(1, 0.7, 0.2, defence=2.5),
@@ -110,12 +110,12 @@ _SUBSTANCES = {
 @dataclass(frozen=True, slots=True)
 class Physics:
     flight: Flight = Flight()
-    bird_blow: float = 0.8
+    engine: int = 3
+    """The major version of Box2D."""
+    bird_blow: float = 0.71
     """The force of a bird's blow per unit of its momentum."""
-    body_blow: float = 0.8
+    body_blow: float = 0.71
     """The force of a blow between bodies per unit of the difference of their momenta."""
-    damage_worth: float = 1.0
-    """Multiplies the points for damage to blocks."""
     ball_damping: float = 0.8
     """Angular damping of round blocks, without which they would roll for ever."""
     ground: Substance = Substance(density=0, friction=0.8, restitution=0)
@@ -124,6 +124,6 @@ class Physics:
     black_fuse: float = 2.0
     """Seconds from the black bird's first contact to its blast."""
     egg_speed: float = 20.0
-    black_blast: Blast = Blast(push=30, push_radius=8, damage=220, damage_radius=4)
-    egg_blast: Blast = Blast(push=15, push_radius=8, damage=130, damage_radius=3.5)
-    tnt_blast: Blast = Blast(push=15, push_radius=8, damage=130, damage_radius=4.5)
+    black_blast: Blast = Blast(push=130, push_radius=8, damage=200, damage_radius=2.6)
+    egg_blast: Blast = Blast(push=65, push_radius=5, damage=150, damage_radius=2.6)
+    tnt_blast: Blast = Blast(push=65, push_radius=5, damage=150, damage_radius=2.6)

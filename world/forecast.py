@@ -15,7 +15,10 @@ from world.plain import plain
 from world.scene import Bird
 from world.tuning import physics_in_use
 
-_AFTERMATH = 5.0
+ROLLOUTS = 24
+"""For a prediction."""
+
+_AFTERMATH = 4.5
 """Seconds simulated from the first contact. Little is scored later."""
 
 
@@ -36,7 +39,7 @@ class WorldModel:
         """Each rollout takes one of so many `guesses` at the constants."""
         self.physics, self.noise = physics or physics_in_use(), noise
         self._guesses = list(
-            guessed_physics(self.physics, guesses if noise.constants else 1, noise.constants)
+            guessed_physics(self.physics, guesses if noise.constants else 1, noise.constants, Random(0))
         )
 
     @contextmanager

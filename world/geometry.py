@@ -16,7 +16,7 @@ Polygons = NDArray[np.object_]
 WALL_THICKNESS = 0.4
 """Of hollow blocks, in metres."""
 
-SLIVER = 0.012
+SLIVER = 0.015
 """Metres of area over perimeter, up to which a shape is too thin for the engine."""
 _MOST_NEIGHBOURS = 20
 _UNIT_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -65,5 +65,5 @@ def convex_parts(corners: Floats, hollow: bool = False) -> list[Floats]:
         pieces = np.array([solid.convex_hull])
     else:
         pieces = shapely.get_parts(shapely.constrained_delaunay_triangles(solid))
-    # Box2D silently turns a sliver into a 1 m square.
+    # Box2D refuses a sliver, or silently turns it into a square.
     return [shapely.get_coordinates(piece)[:-1] for piece in pieces if piece.area > SLIVER * piece.length]

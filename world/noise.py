@@ -1,12 +1,13 @@
 """The one model of all that a simulation does not know about the real game."""
 
+import cmath
 import copy
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from world.constants import AIM_NOISE, TAP_NOISE, Physics
+from world.constants import AIM_NOISE, FULL_PULL, TAP_NOISE, Physics
 from world.flight import LONGEST_TAP, Shot
 from world.layout import Layout
 from world.scene import BUILDING_MATERIALS, Bird, Material
@@ -15,8 +16,8 @@ from world.tuning import constants_of, with_constants
 _Factor = tuple[dict[str, int], float]
 """A way in which the game may differ: the constants that it scales up or down, and its spread."""
 _MATERIALS = (*BUILDING_MATERIALS, Material.PIG)
-_MOTION_SPREAD, _DAMAGE_SPREAD = 0.25, 0.12
-"""Fits on different real levels disagree about this much."""
+_MOTION_SPREAD, _DAMAGE_SPREAD = 0.22, 0.13
+"""Chosen by how well the rollouts' scatter matches the real shots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,16 +26,23 @@ class Noise:
 
     constants: float = 1.0
     """Multiplies the spread of each constant."""
-    strength: float = 0.25
+    strength: float = 0.2
     """Of each body, in its logarithm. A picture shows only which quarter of its strength a body has left."""
-    sling: float = 0.05
+    sling: float = 0.1
     """Metres. Moving the sling is the same as misjudging where the whole structure stands."""
+    release: float = 0.08
+    """Metres, about a pixel, which changes a short drag's angle and power. No recording shows one."""
     aim: float = AIM_NOISE
     tap: float = TAP_NOISE
 
     def of_shot(self, shot: Shot, chance: Random) -> Shot:
         angle, tap = chance.gauss(shot.angle, self.aim), abs(chance.gauss(shot.tap, self.tap))
-        return Shot(angle, shot.tap and min(tap, LONGEST_TAP), shot.power)
+        power = shot.power
+        if power < 1 and self.release:
+            own = Random(angle)  # so that full and weak pulls leave the same luck for the rest
+            slip = complex(own.gauss(0, self.release), own.gauss(0, self.release)) / FULL_PULL
+            power, angle = cmath.polar(cmath.rect(power, angle) + slip)
+        return Shot(angle, shot.tap and min(tap, LONGEST_TAP), min(1, power))
 
     def of_layout(self, layout: Layout, chance: Random) -> Layout:
         layout, sling, gauss = copy.copy(layout), layout.scene.sling, chance.gauss
@@ -45,7 +53,7 @@ class Noise:
 
 
 USUAL = Noise()
-AIM_AND_TAP = Noise(constants=0, strength=0, sling=0)
+AIM_AND_TAP = Noise(constants=0, strength=0, sling=0, release=0)
 """What is left to chance when the level and the constants are known."""
 EXACT = replace(AIM_AND_TAP, aim=0, tap=0)
 
@@ -77,9 +85,9 @@ _FACTORS = [
 ]
 
 
-def guessed_physics(physics: Physics, count: int, scale: float) -> Iterator[Physics]:
+def guessed_physics(physics: Physics, count: int, scale: float, chance: Random) -> Iterator[Physics]:
     """In antithetic pairs, so that even a few are centred on the constants."""
-    usual, chance = constants_of(physics), Random(0)
+    usual = constants_of(physics)
     draws = ([chance.gauss(0, scale) for _ in _FACTORS] for _ in range(0, count, 2))
     for guess in [[sign * it for it in draw] for draw in draws for sign in (1, -1)][:count]:
         changed: dict[str, float] = {}

@@ -7,7 +7,7 @@ from typing import Self
 
 from world import constants
 from world.constants import GRAVITY, Blast, Breed, Physics
-from world.engine import FIXED, STEP, SUB_STEP, Engine, solid
+from world.engines import FIXED, MISSILES, PARTS, STEP, SUB_STEPS, Hit, engine_of
 from world.flight import Motion, Shot, after_tap, leave_sling
 from world.layout import Layout
 from world.scene import Bird, Body, FlyingBird, Material, Scene, Shape
@@ -15,20 +15,21 @@ from world.tuning import shipped_physics
 
 _STILL_SPEED = 0.3
 _STILL_SECONDS = 0.5
-_CALM_BODY_SPEED, _CALM_BIRD_SPEED = 0.5, 2.0
+_CALM_BODY_SPEED, _CALM_BIRD_SPEED = 0.3, 1.5
 _CHECK_EVERY = 8
 """Steps between the checks that need not be exact: stillness, spent birds and the world's edge."""
 _SPENT_AFTER = 6.0
 """Seconds after its first contact at which a bird vanishes, if it has not stopped before."""
 _LONGEST_FLIGHT = round(8 / STEP)
-_GAP = 0.2
-_DEEPEST_DIVE = 0.2
+_FAST_BIRD, _LOOK_AHEAD = 9.0, 2
+"""Metres a second above which a bird needs short steps, and the steps between two looks at that."""
+_NEAREST_TO_BLAST = 0.5
 
 
 @dataclass(slots=True)
 class _Piece:
-    index: int
     body: Body
+    mass: float
     full_strength: float
     strength: float
 
@@ -37,6 +38,7 @@ class _Piece:
 class _Missile:
     bird: Bird
     breed: Breed
+    mass: float = 0.0
     is_egg: bool = False
     can_tap: bool = False
     first_contact: float | None = None
@@ -49,13 +51,14 @@ class Simulation:
         self.physics = physics or shipped_physics()
         self.points = 0
         self._layout = level if isinstance(level, Layout) else Layout(level)
-        self._engine = Engine()
+        self._engine = engine_of(self.physics.engine)()
         self._pieces: dict[int, _Piece] = {}
+        """By their places in the scene's `bodies`, counted from 1."""
+        self._last_number = len(self._layout.scene.bodies)
         self._missiles: dict[int, _Missile] = {}
         self._blasts: list[tuple[complex, Blast]] = []
         self._least_defence = min(substance.defence for substance in self.physics.substances.values())
-        self._speed_kept: dict[int, float] = {}
-        """The share, for each bird that broke something in this step."""
+        self._has_fast_bird = False
         self._steps = 0
         self._last_motion = 0.0 if awake else -math.inf
         self._build()
@@ -94,7 +97,7 @@ class Simulation:
         for number, piece in self._pieces.items():
             at, angle = self._engine.position(number), self._engine.angle(number)
             health = piece.strength / piece.full_strength
-            survivors[piece.index] = replace(piece.body, x=at.real, y=at.imag, angle=angle, health=health)
+            survivors[number - 1] = replace(piece.body, x=at.real, y=at.imag, angle=angle, health=health)
         return survivors
 
     def flying(self) -> list[FlyingBird]:
@@ -115,7 +118,7 @@ class Simulation:
         missile = _Missile(bird, self.physics.breeds[bird], can_tap=True)
         position, velocity = leave_sling(self._layout.scene.pivot, shot, self.physics.flight)
         # The engine's steps drop a body a little more than a parabola does.
-        self._add_missile(missile, position, velocity + 0.5j * GRAVITY * SUB_STEP)
+        self._add_missile(missile, position, velocity + 0.5j * GRAVITY * STEP / SUB_STEPS)
 
     def tap(self) -> None:
         for number, missile in list(self._missiles.items()):
@@ -156,10 +159,17 @@ class Simulation:
                 for number, missile in self._missiles.items()
             )
             for number in self._missiles:
-                self._engine.glide(number, free)
+                self._glide(number, free * STEP)
             self._steps += free
         while self._steps < end and not (until_contact and self._has_hit):
             self.step()
+
+    def _glide(self, number: int, seconds: float) -> None:
+        """Moves a bird to where the engine's steps through empty air would take it."""
+        position, velocity = self._motion(number)
+        position += (velocity - 0.5j * GRAVITY * (seconds + STEP / SUB_STEPS)) * seconds
+        self._engine.set_position(number, position)
+        self._engine.set_velocity(number, velocity - 1j * GRAVITY * seconds)
 
     @property
     def _has_hit(self) -> bool:
@@ -171,44 +181,35 @@ class Simulation:
 
     def step(self) -> None:
         self._steps += 1
-        parts = self._parts_of_step()
+        if self._steps % _LOOK_AHEAD == 0:
+            self._has_fast_bird = not self._has_hit or any(map(self._may_strike_hard, self._missiles))
+        parts = PARTS if self._has_fast_bird else 1
         for _ in range(parts):
-            for pair in self._engine.step(parts):
-                self._collide(*pair)
-            if self._speed_kept:
-                self._break_through()
+            for hit in self._engine.step(parts):
+                self._collide(hit)
         if self._steps % _CHECK_EVERY == 0:
             self._tidy()
         while self._blasts:
             self._explode(*self._blasts.pop())
 
-    def _parts_of_step(self) -> int:
-        """A bird that got past the middle of a plank in one step would come out behind it, unharmed."""
-        parts = 1
-        for number, missile in self._missiles.items():
-            travel = abs(self._engine.velocity(number)) * STEP
-            parts = max(parts, math.ceil(travel / (missile.breed.radius + _DEEPEST_DIVE)))
-        return parts
-
-    def _break_through(self) -> None:
-        self._engine.undo_step_of_impacts()  # what breaks passes nothing on
-        for number, kept in self._speed_kept.items():
-            if number in self._missiles:
-                self._engine.set_velocity(number, kept * self._engine.velocity_before_step(number))
-        self._speed_kept.clear()
+    def _may_strike_hard(self, number: int) -> bool:
+        position, velocity = self._motion(number)
+        ahead = position + velocity * _LOOK_AHEAD * STEP
+        return abs(velocity) > _FAST_BIRD and any(map(self._layout.is_among_things, (position, ahead)))
 
     def _build(self) -> None:
         layout, physics = self._layout, self.physics
-        self._engine.add_fixed(layout.fixed, physics.ground)
-        for index, (body, matter, strength) in enumerate(
-            zip(layout.scene.bodies, layout.matter, layout.strengths, strict=True)
+        fixed, matters = layout.matter(physics.engine)
+        self._engine.add_fixed(fixed, physics.ground)
+        for number, (body, matter, strength) in enumerate(
+            zip(layout.scene.bodies, matters, layout.strengths, strict=True), 1
         ):
             substance = physics.substances[body.material]
-            if body.shape is Shape.BALL and not substance.angular_damping:
+            if body.shape is Shape.BALL and substance.angular_damping < physics.ball_damping:
                 substance = replace(substance, angular_damping=physics.ball_damping)
             if matter:
-                number = self._engine.add(complex(body.x, body.y), body.angle, matter, substance)
-                self._pieces[number] = _Piece(index, body, strength, body.health * strength)
+                mass = self._engine.add(number, complex(body.x, body.y), body.angle, matter, substance)
+                self._pieces[number] = _Piece(body, mass, strength, body.health * strength)
         holders = {0: FIXED}
         for number, piece in self._pieces.items():
             for weld in piece.body.welds:
@@ -216,11 +217,11 @@ class Simulation:
                     self._engine.weld(holder, number)
 
     def _add_missile(self, missile: _Missile, position: complex, velocity: complex) -> None:
-        number = self._engine.add(
-            position, 0, solid(missile.breed.radius), missile.breed.substance, missile=True
-        )
+        number = self._last_number = self._last_number + 1
+        matter = self._engine.matter(missile.breed.radius)
+        missile.mass = self._engine.add(number, position, 0, matter, missile.breed.substance, MISSILES)
         self._engine.set_velocity(number, velocity)
-        self._missiles[number] = missile
+        self._missiles[number], self._has_fast_bird = missile, True
 
     def _use_ability(self, number: int, missile: _Missile) -> None:
         if missile.bird is Bird.BLACK:
@@ -237,20 +238,23 @@ class Simulation:
     def _motion(self, number: int) -> Motion:
         return Motion(self._engine.position(number), self._engine.velocity(number))
 
-    def _collide(self, first: int, second: int) -> None:
+    def _collide(self, hit: Hit) -> None:
         # Missiles are added last and never hit each other, so only `second` can be one.
-        if first != FIXED and first not in self._pieces:
+        first, second, first_velocity, second_velocity = hit
+        one, other = self._pieces.get(first), self._pieces.get(second)
+        if first != FIXED and one is None:
             return  # it broke earlier in this step
         if second in self._missiles:
-            self._strike(second, first)
-        elif second in self._pieces:
-            momentum = self._engine.momentum_before_step
-            force = self.physics.body_blow * abs(momentum(first) - momentum(second))
+            self._strike(second, first, second_velocity)
+        elif other:
+            force = self.physics.body_blow * abs(
+                other.mass * second_velocity - (one.mass * first_velocity if one else 0)
+            )
             if force > self._least_defence:
                 self._hurt(first, force)
                 self._hurt(second, force)
 
-    def _strike(self, number: int, victim: int) -> None:
+    def _strike(self, number: int, victim: int, velocity: complex) -> None:
         missile = self._missiles[number]
         if missile.first_contact is None:
             missile.first_contact = self.time
@@ -258,16 +262,16 @@ class Simulation:
         if piece := self._pieces.get(victim):
             material = piece.body.material
             strength = piece.strength * self.physics.substances[material].toughness
-            momentum = abs(self._engine.momentum_before_step(number))
-            force = self.physics.bird_blow * momentum * missile.breed.damage[material]
+            force = self.physics.bird_blow * missile.mass * abs(velocity) * missile.breed.damage[material]
             self._hurt(victim, force)
             if victim not in self._pieces:
+                # The broken body has passed the blow on to its neighbours, but it does not turn the bird.
                 kept = min(1, missile.breed.follow_through[material] * (force - strength) / force)
-                self._speed_kept[number] = min(kept, self._speed_kept.get(number, 1))
+                self._engine.set_velocity(number, kept * velocity)
         if missile.is_egg:
             self._detonate(number, self.physics.egg_blast)
 
-    def _hurt(self, number: int, force: float) -> None:
+    def _hurt(self, number: int, force: float, is_scored: bool = True) -> None:
         piece = self._pieces.get(number)
         if piece is None:
             return
@@ -275,8 +279,7 @@ class Simulation:
         damage = min(piece.strength, (force - substance.defence) / substance.toughness)
         if damage > 0:
             piece.strength -= damage
-            worth = 1 if piece.body.material is Material.PIG else self.physics.damage_worth
-            self.points += constants.POINTS_PER_DAMAGE * round(damage * worth)
+            self.points += constants.POINTS_PER_DAMAGE * int(damage) * is_scored
             if piece.strength <= 0:
                 self._destroy(number)
 
@@ -293,16 +296,19 @@ class Simulation:
 
     def _remove(self, number: int) -> None:
         self._missiles.pop(number, None)
-        self._engine.wake_near(number, _GAP)
         self._engine.remove(number)
         self._last_motion = self.time
 
     def _explode(self, centre: complex, blast: Blast) -> None:
-        for number, distance in self._engine.within(centre, blast.push_radius):
-            if number in self._pieces:
-                away = cmath.phase(self._engine.position(number) - centre)
-                self._engine.push(number, cmath.rect(blast.push * (1 - distance / blast.push_radius), away))
-                self._hurt(number, blast.damage * (1 - distance / blast.damage_radius))
+        for number, piece in list(self._pieces.items()):
+            away = self._engine.position(number) - centre
+            distance = max(abs(away), _NEAREST_TO_BLAST)
+            if distance < blast.push_radius:
+                kick = cmath.rect(blast.push / distance / piece.mass, cmath.phase(away))
+                self._engine.set_velocity(number, self._engine.velocity(number) + kick)
+            if distance < blast.damage_radius:
+                # In the films, a blast earns points only for what it destroys.
+                self._hurt(number, blast.damage / distance, is_scored=False)
 
     def _tidy(self) -> None:
         moving = self._engine.faster_than(_STILL_SPEED)

@@ -4,7 +4,7 @@ import math
 import time
 from dataclasses import replace
 
-from world.engine import STEP
+from world.engines import STEP
 from world.errors import InputError
 from world.physics import Simulation
 from world.scene import Body, Material, Scene

@@ -36,6 +36,12 @@ Seed = Annotated[int | None, Option(min=0, max=2**31 - 1, help="Fixes all that i
 Thinking = Annotated[
     float, Option(metavar="SECONDS", help="The most that search thinks for each shot; inf uses every wait.")
 ]
+World = Annotated[
+    Literal["own", "other"],
+    Option(
+        help="The arena's physics: around our agents' own model, or on another engine that they do not share."
+    ),
+]
 Variation = Annotated[
     float, Option(min=0, max=3, help="Scales how far the hidden physics lie from our model's.")
 ]

@@ -22,6 +22,7 @@ from lab.practice.recording import record_attempts
 from lab.workers import Mapper
 from world.errors import InputError
 from world.plain import plain, printable
+from world.tuning import shipped_physics
 
 MOST_GAMES = 1_000_000
 
@@ -37,6 +38,7 @@ def evaluate(
     *,
     seed: int = 1,
     variation: float = 1.0,
+    world: str = "own",
     cores: int | None = None,
     out: str | Path | None = None,
     record: str | Path | None = None,
@@ -51,7 +53,7 @@ def evaluate(
     for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
             raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
-    conditions = Conditions(int(attempts), int(rollouts), float(variation))
+    conditions = Conditions(int(attempts), int(rollouts), float(variation), around=shipped_physics(world))
     fixtures = fixtures_for(agents, named_levels(levels), range(seed, seed + seeds), conditions)
     with Mapper(plain(cores)) as mapper:
         return play_fixtures(fixtures, mapper, Path(out) if out else None, Path(record) if record else None)

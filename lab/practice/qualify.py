@@ -21,6 +21,7 @@ from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
 from world.errors import InputError
 from world.plain import plain
+from world.tuning import shipped_physics
 
 
 async def qualify(
@@ -30,6 +31,7 @@ async def qualify(
     seed: int | None = None,
     *,
     variation: float = 1.0,
+    world: str = "own",
     still_camera: bool = False,
     faults: Sequence[TimedFault] = (),
     record: str | Path | None = None,
@@ -48,6 +50,7 @@ async def qualify(
         Rules(int(minutes)),
         seed,
         variation=variation,
+        around=shipped_physics(world),
         still_camera=still_camera,
         faults=faults,
         new_clock=lambda: clock,

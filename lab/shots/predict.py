@@ -6,14 +6,13 @@ from dataclasses import asdict
 
 from lab.shots.seen import SeenShot
 from lab.workers import Mapper
-from learner.ber.correction import Correction, SimulatedShot
 from learner.ber.ensemble import Ensemble
-from learner.ber.predictor import ROLLOUTS, simulate_shot
 from planner.ber.targets import Targets
 from world.camera import Floats
 from world.constants import Physics
 from world.flight import path_of
-from world.forecast import WorldModel
+from world.forecast import ROLLOUTS, WorldModel
+from world.layout import Layout
 
 Prediction = dict[str, object]
 
@@ -26,24 +25,18 @@ def predict_by_ber(seen: SeenShot, ensemble: Ensemble) -> Prediction:
 
 
 def predict_by_simulation(
-    seen: SeenShot, simulated: SimulatedShot, physics: Physics, correction: Correction
-) -> Prediction:
-    estimate, forecast = correction.estimate(simulated), asdict(simulated.forecast)
-    path = seen.scene.camera.to_pixels(path_of(seen.scene.pivot, seen.bird, seen.shot, physics.flight))
-    prediction: Prediction = {"points": round(estimate.points), "spread": round(estimate.spread)}
-    prediction |= {"simulated_points": round(forecast["points"])}
-    prediction |= {name: round(forecast[name], 3) for name in ("pigs_left", "kill_chance", "clear_chance")}
-    return prediction | {"path": _pixels(path)}
-
-
-def simulate(
     shots: Sequence[SeenShot], physics: Physics, mapper: Mapper, rollouts: int = ROLLOUTS, seed: int = 0
-) -> Iterator[SimulatedShot]:
+) -> Iterator[Prediction]:
     return mapper(functools.partial(_simulate, WorldModel(physics), rollouts, seed), shots, "shots")
 
 
-def _simulate(model: WorldModel, rollouts: int, seed: int, seen: SeenShot) -> SimulatedShot:
-    return simulate_shot(model, seen.scene, seen.bird, seen.shot, rollouts, seed)
+def _simulate(model: WorldModel, rollouts: int, seed: int, seen: SeenShot) -> Prediction:
+    forecast = asdict(model.forecast(Layout(seen.scene), seen.bird, seen.shot, rollouts, seed))
+    path = seen.scene.camera.to_pixels(path_of(seen.scene.pivot, seen.bird, seen.shot, model.physics.flight))
+    prediction: Prediction = {name: round(forecast[name]) for name in ("points", "spread")}
+    prediction |= {"simulated_points": prediction["points"]}
+    prediction |= {name: round(forecast[name], 3) for name in ("pigs_left", "kill_chance", "clear_chance")}
+    return prediction | {"path": _pixels(path)}
 
 
 def _pixels(path: Floats) -> object:

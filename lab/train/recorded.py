@@ -2,20 +2,16 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from lab.shots.predict import simulate
 from lab.shots.seen import SeenShot
 from lab.train.held_out import by_level, refit_if_better
 from lab.train.physics import fit_physics
 from lab.workers import Mapper
 from learner.ber.basis import basis
-from learner.ber.correction import Correction, SimulatedShot
 from learner.ber.ensemble import Ensemble, Observation
 from planner.ber.targets import Targets
 from world.constants import Physics
-
-_ROLLOUTS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +27,7 @@ def train_on_recorded(
 ) -> Trained:
     """The physics learn from all the shots if any is new, and the ensemble from each shot once."""
     shots, known = by_level(shots), copy.deepcopy(start.ensemble)
-    for ids in (known.shot_ids, known.simulated_ids):
+    for ids in (known.shot_ids, known.given_ids):
         ids.update([it.recorded.id for it in shots if not ids.isdisjoint(it.recorded.former_ids)])
     unlearnt = [
         it for seen in shots if seen.recorded.id not in known.shot_ids and (it := observation_of(seen))
@@ -42,15 +38,12 @@ def train_on_recorded(
         if known.shots
         else _taught(known, unlearnt)
     )
-    new = [seen for seen in shots if seen.recorded.id not in known.simulated_ids]
-    new_shots = sum(ensemble is not known or it.shot_id not in known.simulated_ids for it in unlearnt)
+    new = [seen for seen in shots if seen.recorded.id not in known.given_ids]
+    new_shots = sum(ensemble is not known or it.shot_id not in known.given_ids for it in unlearnt)
     physics = start.physics
     if new or new_shots or generations:
         physics = fit_physics(physics, shots, mapper, generations, seed)
-        if replace(physics, flight=start.physics.flight) != start.physics:
-            ensemble.correction, new = Correction(), shots  # it knew the errors of the old collisions
-        ensemble.correction = refit_correction(ensemble.correction, physics, new, mapper)
-        ensemble.simulated_ids |= {seen.recorded.id for seen in shots}
+        ensemble.given_ids |= {seen.recorded.id for seen in shots}
     return Trained(ensemble, physics, new_shots)
 
 
@@ -76,21 +69,3 @@ def _errors(ensemble: Ensemble, observations: Sequence[Observation]) -> list[flo
         return float(basis(it.features)[0] @ ensemble.regressors[it.bird, it.kind].mean(ensemble.precisions))
 
     return [(expected(it) - it.points) ** 2 for it in observations]
-
-
-def refit_correction(
-    start: Correction, physics: Physics, shots: Sequence[SeenShot], mapper: Mapper
-) -> Correction:
-    def taught(start: Correction, examples: Sequence[tuple[SimulatedShot, int]]) -> Correction:
-        correction = copy.deepcopy(start)
-        for example in examples:
-            correction.learn(*example)
-        correction.fit_precisions()
-        return correction
-
-    def errors(correction: Correction, examples: Sequence[tuple[SimulatedShot, int]]) -> list[float]:
-        return [(correction.estimate(shot).points - points) ** 2 for shot, points in examples]
-
-    both = zip(simulate(shots, physics, mapper, _ROLLOUTS), shots, strict=True)
-    examples = [(shot, seen.recorded.points) for shot, seen in both if seen.recorded.points is not None]
-    return refit_if_better(start, examples, taught, errors, margin=0)

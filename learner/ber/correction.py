@@ -1,4 +1,4 @@
-"""The ensemble's last word on a simulated shot: what to add to its points, and how sure that is."""
+"""What a `Predictor` has learnt of the simulation's errors, and how sure that is."""
 
 import math
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learner.ber.regression import Precisions, Regressor, fit_precisions
+from learner.ber.regression import Precisions, Regressor
 from planner.ber.targets import Candidate, Features
 from planner.ber.tree import Kind
 from world.camera import Floats
@@ -42,9 +42,6 @@ class Correction:
 
     def learn(self, shot: SimulatedShot, points: float) -> None:
         self.regressor.update(_row(shot), points - shot.forecast.points)
-
-    def fit_precisions(self) -> None:
-        self.precisions = fit_precisions([self.regressor], self.precisions)
 
     def estimate(self, shot: SimulatedShot) -> Estimate:
         row = _row(shot)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from learner.ber import basis
-from learner.ber.correction import Correction
 from learner.ber.regression import Precisions, Regressor, fit_precisions
 from planner.ber.targets import Candidate, Features
 from planner.ber.tree import Kind
@@ -37,9 +36,8 @@ class Ensemble:
     )
     precisions: Precisions = field(default=Precisions(prior=10_000**-2, noise=6_000**-2))
     shot_ids: set[str] = field(default_factory=set)
-    correction: Correction = field(default_factory=Correction)
-    simulated_ids: set[str] = field(default_factory=set)
-    """The shots that the physics and the correction have learnt from."""
+    given_ids: set[str] = field(default_factory=set)
+    """The shots that training has been given, even if the weights did not take them."""
 
     @property
     def shots(self) -> int:
@@ -56,7 +54,6 @@ class Ensemble:
 
     def fit_precisions(self) -> None:
         self.precisions = fit_precisions(list(self.regressors.values()), self.precisions)
-        self.correction.fit_precisions()
 
     def expected_points(self, bird: Bird, candidates: Sequence[Candidate]) -> Floats:
         rows = basis.basis([candidate.features for candidate in candidates])

@@ -1,34 +1,31 @@
-"""What a shot will earn: the simulation's forecast, with the ensemble's last word."""
+"""What a shot will earn: the simulation's forecast, corrected by the real shots that it is told of."""
 
 from learner.ber.correction import Correction, Estimate, SimulatedShot
-from learner.store.experience import Experience
 from planner.aim.fitted import FittedAim
 from planner.ber.targets import Targets
 from world.flight import Shot
-from world.forecast import WorldModel
+from world.forecast import ROLLOUTS, WorldModel
 from world.layout import Layout
 from world.scene import Bird, Scene
-
-ROLLOUTS = 24
 
 
 class Predictor:
     def __init__(self, model: WorldModel | None = None, correction: Correction | None = None) -> None:
-        """By default with the team's physics and weights, or else the shipped ones."""
-        self.model = model or WorldModel(Experience().physics())
-        self.correction = correction or Experience().ensemble().correction
+        """By default with the team's physics, or else the shipped ones."""
+        self.model = model or WorldModel()
+        self.correction = correction or Correction()
 
     def estimate(
         self, scene: Scene, bird: Bird, shot: Shot, rollouts: int = ROLLOUTS, seed: int = 0
     ) -> Estimate:
-        return self.correction.estimate(simulate_shot(self.model, scene, bird, shot, rollouts, seed))
+        return self.correction.estimate(_simulated(self.model, scene, bird, shot, rollouts, seed))
 
     def learn(self, scene: Scene, bird: Bird, shot: Shot, points: float, rollouts: int = ROLLOUTS) -> None:
         """From one real shot, at once and in memory."""
-        self.correction.learn(simulate_shot(self.model, scene, bird, shot, rollouts), points)
+        self.correction.learn(_simulated(self.model, scene, bird, shot, rollouts), points)
 
 
-def simulate_shot(
+def _simulated(
     model: WorldModel, scene: Scene, bird: Bird, shot: Shot, rollouts: int, seed: int = 0
 ) -> SimulatedShot:
     target = Targets(scene, FittedAim(scene, model.physics.flight)).target_of(shot, bird)

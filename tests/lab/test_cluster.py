@@ -17,7 +17,7 @@ from lab.cluster import Cluster
 from lab.compare.formats import Plan
 from lab.shots.recorded import RecordedShot
 from lab.shots.seen import see_file, see_shots
-from lab.train import ber, recorded
+from lab.train import ber
 from lab.train.ber import train_locally
 from lab.train.physics import collisions
 from lab.train.recorded import Trained, train_on_recorded
@@ -70,7 +70,7 @@ def trained(shots, mapper):
     done = train_on_recorded(Trained(Ensemble(), Physics()), see_shots(shots, noting), noting, generations=1)
     ensemble, physics = done.ensemble, done.physics
     train_locally(ensemble, physics, 8, 1, noting)
-    regressors = [*ensemble.regressors.values(), ensemble.correction.regressor]
+    regressors = list(ensemble.regressors.values())
     return results, physics, ensemble.precisions, [(it.count, it.moment.tolist()) for it in regressors]
 
 
@@ -80,7 +80,6 @@ def check_training(dask, scene, monkeypatch):
     monkeypatch.setattr(collisions, "_POPULATION", 4)
     monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
     monkeypatch.setattr(ber, "_SHOTS_IN_A_JOB", 0.75)  # so that the first batch has several jobs
-    monkeypatch.setattr(recorded, "_ROLLOUTS", 1)
     victim = psutil.Process(dask.workers[0].pid)
 
     def kill_midway(items, count, name):

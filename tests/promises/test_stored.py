@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sysconfig
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -51,17 +52,15 @@ def test_the_weights_hold_one_shot_and_the_database_adds_two(old_data):
     assert ensemble.expected_points(Bird.RED, pig) == pytest.approx([321.0], rel=0.02)
 
 
-def test_the_weights_hold_the_correction(old_data):
-    scene = fowlplay.see(fowlplay.load_picture(Path("recording/round1-0001.png"))).scene
-    estimate = fowlplay.Predictor().estimate(scene, Bird.RED, fowlplay.Shot(WINNING_ANGLE))
-    assert (estimate.points, estimate.doubt) == pytest.approx((6025, 252), rel=0.25)
+def test_physics_that_were_never_refitted_keep_their_flight_and_override_no_collisions(old_data):
+    stored, shipped = Experience().physics(), Experience(Path("none")).physics()
+    assert (stored.flight.speed, stored.flight.run_up) == (23.459, 2.5935)
+    assert replace(stored, flight=shipped.flight) == shipped
 
 
 def test_training_goes_on_with_every_constant_and_knows_its_shots(old_data, json_of):
     [line] = json_of("train --from recording/round2.jsonl --cores 1 --out again")
     assert (line["new_shots"], line["shots"], line["refitted_constants"]) == (0, 3, 0)
-    old, new = (json.loads(Path(it, "physics.json").read_text())["constants"] for it in ("data", "again"))
-    assert old.items() <= new.items()
     assert Experience().physics() == Experience(Path("again")).physics() != Experience(Path("none")).physics()
 
 

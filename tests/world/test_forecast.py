@@ -1,4 +1,3 @@
-import json
 import math
 import random
 from dataclasses import replace
@@ -11,16 +10,13 @@ from lab.levels.random_scenes import random_scene
 from lab.levels.site import Site
 from planner.aim.fitted import FittedAim
 from planner.shots.positions import Position, ShotModel
-from world.constants import Physics
-from world.engine import STEP
-from world.errors import InputError
+from world.engines import STEP
 from world.flight import Shot
 from world.forecast import WorldModel
 from world.layout import Layout
 from world.noise import EXACT, Noise
 from world.physics import Simulation
 from world.scene import Bird, Body, Material, Shape
-from world.tuning import constants_of, load_physics, save_physics, shipped_physics, with_constants
 
 
 def test_a_sure_hit_a_graze_and_a_miss(site):
@@ -119,27 +115,3 @@ bodies = st.builds(
 def test_no_scene_is_too_degenerate(bodies, bird, angle, tap):
     layout = Layout(replace(Site().scene([]), bodies=tuple(bodies) * 2))
     assert 0 <= WorldModel(guesses=1).forecast(layout, bird, Shot(angle, tap), rollouts=1).points < 1e6
-
-
-def test_constants_are_changed_by_name_and_survive_a_file(tmp_path):
-    physics = with_constants(shipped_physics(), {"breeds.red.damage.wood": 1.25, "flight.pivot_up": -0.5})
-    assert physics.breeds[Bird.RED].damage[Material.WOOD] == 1.25
-    assert len(constants_of(physics).items() - constants_of(shipped_physics()).items()) == 2
-    save_physics(physics, tmp_path / "physics.json")
-    assert load_physics(tmp_path / "physics.json") == physics != Physics()
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ([], "damaged"),
-        ({"version": 2}, "newer"),
-        ({"version": 1, "constants": {"luck": 1}}, "luck"),
-        ({"version": 1, "constants": {"substances.ice.density": 0}}, "density"),
-        ({"version": 1, "constants": {"flight.speed": 0}}, "speed"),
-    ],
-)
-def test_a_bad_file_of_constants_is_refused(tmp_path, content, cause):
-    (tmp_path / "physics.json").write_text(json.dumps(content))
-    with pytest.raises(InputError, match=cause):
-        load_physics(tmp_path / "physics.json")

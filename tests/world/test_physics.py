@@ -9,13 +9,12 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.levels.random_scenes import random_scene
 from lab.levels.site import Site
 from lab.shots.recorded import read_shots
 from world.camera import PixelBox
 from world.catalogue import FORMS
 from world.constants import Physics
-from world.engine import STEP
+from world.engines import STEP
 from world.flight import Shot, shot_from_release
 from world.geometry import convex_parts, own_outline
 from world.noise import guessed_physics
@@ -26,8 +25,16 @@ LEVEL = Shot(0)
 """Passes x = 10 at a height of about 3 m."""
 
 
+PHYSICS = Physics()
+
+
+@pytest.fixture(autouse=True, params=[2, 3])
+def engine(request, monkeypatch):
+    monkeypatch.setitem(globals(), "PHYSICS", Physics(engine=request.param))
+
+
 def played(scene, bird, shot):
-    with Simulation(scene, Physics()) as simulation:
+    with Simulation(scene, PHYSICS) as simulation:
         simulation.play(bird, shot)
         return simulation.points, simulation.bodies()
 
@@ -60,7 +67,7 @@ def test_a_broken_block_is_worth_500_and_its_strength():
 )
 def test_each_bird_breaks_its_own_material_where_red_does_not(bird, material):
     def breaks_at_once(bird):
-        with Simulation(post(material, "1x10"), Physics()) as simulation:
+        with Simulation(post(material, "1x10"), PHYSICS) as simulation:
             simulation.launch(bird, LEVEL)
             simulation.run(0.6)
             return not simulation.bodies()
@@ -70,7 +77,7 @@ def test_each_bird_breaks_its_own_material_where_red_does_not(bird, material):
 
 
 def test_a_bird_goes_on_through_what_it_breaks():
-    with Simulation(post(Material.ICE), Physics()) as simulation:
+    with Simulation(post(Material.ICE), PHYSICS) as simulation:
         simulation.launch(Bird.BLACK, LEVEL)
         simulation.run(0.9)
         assert simulation.flying()[0].x > 13
@@ -97,20 +104,20 @@ def test_no_bird_passes_through_a_plank_that_it_does_not_break(bird, tap):
     for centimetres in range(0, 100, 4):
         site = Site()
         site.put("1x10", 9 + centimetres / 100, 0, Material.STONE, upright=True)
-        with Simulation(site.scene([])) as simulation:
+        with Simulation(site.scene([]), PHYSICS) as simulation:
             simulation.play(bird, Shot(0, tap), aftermath=0)
             assert simulation.points > 0
             assert simulation.flying()[0].x < simulation.bodies()[0].x
 
 
 def test_a_tap_splits_blue_and_speeds_up_yellow_but_only_once(site):
-    with Simulation(site.scene([])) as simulation:
+    with Simulation(site.scene([]), PHYSICS) as simulation:
         simulation.launch(Bird.BLUE, Shot(0.6))
         for _ in range(2):
             simulation.run(0.3)
             simulation.tap()
         assert len({bird.y for bird in simulation.flying()}) == 3
-    with Simulation(site.scene([]), Physics()) as simulation:
+    with Simulation(site.scene([]), PHYSICS) as simulation:
         simulation.launch(Bird.YELLOW, Shot(0.6))
         simulation.run(1)
         assert speed_of(simulation) < 21
@@ -119,7 +126,7 @@ def test_a_tap_splits_blue_and_speeds_up_yellow_but_only_once(site):
 
 
 def test_a_tap_after_the_first_contact_does_nothing():
-    with Simulation(post(Material.STONE)) as simulation:
+    with Simulation(post(Material.STONE), PHYSICS) as simulation:
         simulation.launch(Bird.BLUE, LEVEL)
         simulation.run(0.7)
         simulation.tap()
@@ -135,26 +142,48 @@ def test_the_egg_drops_straight_down(site, tap, killed):
 def test_the_black_bird_explodes_on_a_tap_or_by_its_fuse(site):
     site.hill(10, 10.5, 9, slope=0)
     site.put("small pig", 11.5, 0)
-    for shot in (Shot(0, tap=0.7), LEVEL):
-        assert played(site.scene([]), Bird.BLACK, shot)[1] == {}
-    assert played(site.scene([]), Bird.RED, LEVEL)[0] == 0
+    assert played(site.scene([]), Bird.BLACK, Shot(0, tap=0.6))[1] == {}
+    assert all(pig.x > 15 for pig in played(site.scene([]), Bird.BLACK, LEVEL)[1].values())
+    assert played(site.scene([]), Bird.RED, LEVEL)[1][0].x == pytest.approx(11.5)
+
+
+def test_a_blast_pushes_a_body_half_as_hard_at_twice_the_distance(site):
+    def speed_at(distance):
+        ball = FORMS["large ball"].body(Material.STONE, 0, 0)
+        with Simulation(site.scene([]), PHYSICS) as empty:
+            empty.launch(Bird.BLACK, Shot(1))
+            empty.run(1)
+            (bird,) = empty.flying()
+        scene = replace(site.scene([]), bodies=(replace(ball, x=bird.x + distance, y=bird.y),))
+        with Simulation(scene, PHYSICS) as simulation:
+            simulation.launch(Bird.BLACK, Shot(1))
+            simulation.run(1)
+            simulation.tap()
+            simulation.run(0.5)
+            return simulation.bodies()[0].x - scene.bodies[0].x
+
+    assert speed_at(3) == pytest.approx(2 * speed_at(6), rel=0.01)
+    assert speed_at(6) > 0.5
+    assert speed_at(9) == pytest.approx(0, abs=1e-4)
 
 
 def test_a_shot_repeats_exactly_and_varied_physics_changes_it():
-    scene = random_scene(random.Random(3))
+    scene = post(Material.STONE)
 
     def result(physics):
         with Simulation(scene, physics) as simulation:
-            simulation.play(Bird.RED, Shot(0.35))
+            simulation.play(Bird.RED, LEVEL, aftermath=0.5)
             return simulation.bodies()
 
-    assert result(Physics()) == result(Physics()) != result(next(guessed_physics(Physics(), 1, 1.0)))
+    assert (
+        result(PHYSICS) == result(PHYSICS) != result(next(guessed_physics(PHYSICS, 1, 1.0, random.Random(0))))
+    )
 
 
 def test_worlds_are_freed(site):
     kept = []
     for _ in range(300):
-        with Simulation(site.scene([])) as simulation:
+        with Simulation(site.scene([]), PHYSICS) as simulation:
             kept.append(simulation)
             simulation.play(Bird.RED, LEVEL, aftermath=0.1)
     assert all(simulation.time > 0 for simulation in kept)

@@ -14,6 +14,7 @@ from planner.mcts.player import Player
 from planner.mcts.settings import Modules, Tuning
 from planner.shots.positions import Position, ShotModel
 from world.constants import Physics
+from world.engines import engine_of
 from world.flight import Shot
 from world.forecast import WorldModel
 from world.scene import Scene
@@ -25,6 +26,8 @@ _TUNING = Tuning(simulation_steps=0, action_widening=0.8, outcome_widening=0.7, 
 _EXPLORATION = 0.1
 """UCT's Cp, as a share of the position's worth."""
 _GREATEST_RATIO = 3.0
+
+engine_of(Physics().engine)  # imported now, so that a worker is warm before its first job
 
 Constants = tuple[tuple[str, float], ...]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from fowlplay.cli.options import Aim, AsJson, ClusterAddress, Cores, Levels, Variation
+from fowlplay.cli.options import Aim, AsJson, ClusterAddress, Cores, Levels, Variation, World
 from lab.defaults import ROLLOUTS_A_SHOT
 
 
@@ -26,6 +26,7 @@ def evaluate(
     ] = ROLLOUTS_A_SHOT,
     aim: Aim = "official",
     variation: Variation = 1.0,
+    world: World = "own",
     out: Annotated[
         Path | None, Option(help="Keep the games and shots here, as CSV.  [default: in the data folder]")
     ] = None,
@@ -43,8 +44,9 @@ def evaluate(
     from lab.compare.kept_games import GAMES, SHOTS, Fingerprints
     from lab.compare.results import folder_for
     from world.files import data_folder
+    from world.tuning import shipped_physics
 
-    conditions = Conditions(attempts, rollouts, variation, aim)
+    conditions = Conditions(attempts, rollouts, variation, aim, shipped_physics(world))
     fixtures = fixtures_for(agents, named_levels(levels, only or ()), range(seed, seed + seeds), conditions)
     folder = out or folder_for(map(Fingerprints(), fixtures), data_folder() / "evaluations")
     with terminal.mapper(cores, cluster) as mapper:

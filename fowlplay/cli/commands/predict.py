@@ -1,5 +1,7 @@
 """The command `predict`."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -23,21 +25,19 @@ def predict(
     from lab.shots import predict as predicting
     from lab.shots.recorded import read_shots
     from lab.shots.seen import see_shots
-    from learner.ber.predictor import ROLLOUTS
     from learner.store.experience import Experience
+    from world.forecast import ROLLOUTS
 
     recorded, experience = read_shots(shots), Experience()
-    ensemble, physics = experience.ensemble(), experience.physics()
     with terminal.mapper(cores) as mapper:
         sights = see_shots(recorded, mapper)
         fired = [seen for seen in sights if seen]
+        predictions: Iterator[predicting.Prediction]
         if model == "ber":
-            predictions = (predicting.predict_by_ber(seen, ensemble) for seen in fired)
+            predictions = map(partial(predicting.predict_by_ber, ensemble=experience.ensemble()), fired)
         else:
-            simulated = predicting.simulate(fired, physics, mapper, rollouts or ROLLOUTS, seed)
-            predictions = (
-                predicting.predict_by_simulation(*both, physics, ensemble.correction)
-                for both in zip(fired, simulated, strict=True)
+            predictions = predicting.predict_by_simulation(
+                fired, experience.physics(), mapper, rollouts or ROLLOUTS, seed
             )
         for row, seen in enumerate(sights, 1):
             prediction = next(predictions) if seen else {"points": None, "path": []}

@@ -10,6 +10,7 @@ from fowlplay.cli.options import (
     RoundOptions,
     Seed,
     Thinking,
+    World,
     with_round_options,
 )
 
@@ -21,11 +22,15 @@ def qualify(
     minutes: Minutes = 30,
     seed: Seed = None,
     thinking: Thinking = LOCAL_THINKING,
+    world: World = "own",
 ) -> None:
     """Start the arena and play a round on it."""
     from fowlplay.cli.run_round import run_round
     from lab.practice.qualify import qualify
 
     run_round(
-        functools.partial(qualify, levels=levels, minutes=minutes, seed=seed), options, thinking, seed=seed
+        functools.partial(qualify, levels=levels, minutes=minutes, seed=seed, world=world),
+        options,
+        thinking,
+        seed=seed,
     )

@@ -6,7 +6,16 @@ from typing import Annotated
 from typer import Option
 
 from client.defaults import LOOPBACK
-from fowlplay.cli.options import DEFAULT_LEVELS, Levels, ListenHost, ListenPort, Minutes, Seed, Variation
+from fowlplay.cli.options import (
+    DEFAULT_LEVELS,
+    Levels,
+    ListenHost,
+    ListenPort,
+    Minutes,
+    Seed,
+    Variation,
+    World,
+)
 from protocol.messages import PORT
 
 
@@ -24,6 +33,7 @@ def serve(
         list[int] | None, Option(help="The best score to show for the next level; repeat it.")
     ] = None,
     variation: Variation = 1.0,
+    world: World = "own",
     realtime: Annotated[
         bool,
         Option(
@@ -52,6 +62,7 @@ def serve(
     from arena.server import Arena
     from fowlplay.cli import terminal
     from protocol.clock import Clock, SkippingClock
+    from world.tuning import shipped_physics
 
     def show(note: Note) -> None:
         who = "A client" if note.team is None else f"Team {note.team}"
@@ -65,6 +76,7 @@ def serve(
         Rules(minutes, round_type, best or (), teams),
         seed,
         variation=variation,
+        around=shipped_physics(world),
         still_camera=still_camera,
         faults=schedule,
         new_clock=new_clock,

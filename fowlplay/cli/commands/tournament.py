@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from fowlplay.cli.options import AsJson, ClusterAddress, Cores, Levels, Minutes, Thinking, Variation
+from fowlplay.cli.options import AsJson, ClusterAddress, Cores, Levels, Minutes, Thinking, Variation, World
 from lab.defaults import PATIENCE
 
 
@@ -26,6 +26,7 @@ def tournament(
         bool, Option("--bracket", help="Go on from the league to groups and a final.")
     ] = False,
     variation: Variation = 1.0,
+    world: World = "own",
     patience: Annotated[
         int, Option(min=1, max=86_400, help="Seconds of silence that count as a hang.")
     ] = PATIENCE,
@@ -50,6 +51,7 @@ def tournament(
     from arena.level_files import load_levels
     from fowlplay.cli.run_tournament import run_tournament
     from lab.compare.formats import Plan
+    from world.tuning import shipped_physics
 
     plan = Plan(
         load_levels(levels),
@@ -61,5 +63,6 @@ def tournament(
         thinking=thinking,
         record=record,
         realtime=realtime,
+        around=shipped_physics(world),
     )
     run_tournament(plan, agents or [], rivals or [], bracket, out, as_json, cores, cores_each, cluster)

@@ -8,11 +8,10 @@ from lab.shots.seen import SeenShot
 from lab.train.held_out import by_level, refit_if_better
 from lab.train.physics import taps, trails
 from lab.train.physics.collisions import fit_collisions
-from lab.train.physics.loss import Aftermath, misfit
+from lab.train.physics.loss import Example
 from lab.workers import Mapper
 from world.constants import Flight, Physics
 from world.forecast import WorldModel
-from world.layout import Layout
 
 _PAIRS_OF_ROLLOUTS = 4
 
@@ -23,11 +22,17 @@ def fit_physics(
     shots = by_level(shots)
     return refit_if_better(
         replace(start, flight=refit_flight(start.flight, shots, mapper)),
-        shots,
+        examples_of(shots),
         lambda physics, known: fit_collisions(physics, known, mapper, generations, seed),
         lambda physics, unknown: list(mapper(functools.partial(_misfit, WorldModel(physics)), unknown)),
         is_costly=True,
     )
+
+
+def examples_of(shots: Sequence[SeenShot]) -> list[Example]:
+    # JPEG blurs the blocks, and a scene that was misread teaches the wrong physics.
+    lossless = (it for it in shots if it.recorded.picture.suffix.lower() in (".png", ".json"))
+    return [Example.of_shot(it) for it in lossless if it.recorded.points is not None]
 
 
 def refit_flight(start: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> Flight:
@@ -40,9 +45,5 @@ def refit_flight(start: Flight, shots: Sequence[SeenShot], mapper: Mapper) -> Fl
     return flight
 
 
-def _misfit(model: WorldModel, seen: SeenShot) -> float:
-    """Every model gets the same luck."""
-    rollouts = model.rollouts(Layout(seen.scene), seen.bird, seen.shot, 2 * _PAIRS_OF_ROLLOUTS)
-    ends = [Aftermath.of(it.points, it.bodies().values()) for it in rollouts]
-    real = Aftermath.seen_in(seen.after, seen.recorded.points)
-    return sum(misfit(ends[first : first + 2], real) for first in range(0, len(ends), 2))
+def _misfit(model: WorldModel, example: Example) -> float:
+    return sum(example.misfit(model, seed) for seed in range(_PAIRS_OF_ROLLOUTS))

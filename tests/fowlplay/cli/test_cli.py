@@ -13,12 +13,12 @@ import pytest
 from arena.art import draw_play, draw_won
 from arena.level_files import DEFAULT_SET, add_level
 from arena.server import ADMISSION
-from learner.ber.predictor import ROLLOUTS
 from learner.store.experience import Experience
 from protocol import messages as m
 from protocol.connection import Connection
 from tests.support import PROGRAM
 from vision.pictures import save_picture
+from world.forecast import ROLLOUTS
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 

@@ -115,4 +115,4 @@ def test_a_level_file_stands_for_the_screen_before_its_first_shot(tmp_path):
     recorded = read_shots(tmp_path / "shots.csv")
     fired, missed = see_shots(recorded, Mapper(1))
     assert (math.degrees(fired.shot.angle), missed) == (pytest.approx(45, abs=0.5), None)
-    assert taught_by(recorded).simulated_ids == {recorded[0].id}
+    assert taught_by(recorded).given_ids == {recorded[0].id}

@@ -26,7 +26,6 @@ RELEASE = Path(__file__).parents[2] / "promises/release"
 
 @pytest.fixture
 def train(run_main, capsys, monkeypatch):
-    monkeypatch.setattr(recorded, "_ROLLOUTS", 1)
 
     def train(line):
         assert not run_main("train", *line.split(), "--cores", 1, "--seed", 1, "--json")
@@ -111,7 +110,7 @@ def test_a_shot_counts_once_its_picture_is_mended(train, table, run_main):
 
 def test_a_shot_that_an_earlier_release_marked_but_never_learnt_counts(train, table):
     shots = read_shots(table("shots.csv", "a.png", [9000, 9010]))
-    save_weights(Ensemble(simulated_ids={it.former_ids[0] for it in shots}), Path("data/weights.npz"))
+    save_weights(Ensemble(given_ids={it.former_ids[0] for it in shots}), Path("data/weights.npz"))
     assert train("--from shots.csv")["shots"] == 2
 
 
@@ -125,7 +124,7 @@ def test_rows_count_once_wherever_the_table_and_its_pictures_are_moved(train, ta
 
 def test_rows_that_an_earlier_release_learnt_are_known_again(train, table):
     ids = {it.former_ids[0] for it in read_shots(table("old/shots.csv", "pictures/a.png", [9000, 9000]))}
-    save_weights(Ensemble(shot_ids=ids, simulated_ids=ids), Path("team/weights.npz"))
+    save_weights(Ensemble(shot_ids=ids, given_ids=ids), Path("team/weights.npz"))
     for cell in ("old/pictures/a.png", "renamed.png"):
         table("shots.csv", cell, [9000, 9000])
         assert train("--from shots.csv --out team")["new_shots"] == 0

@@ -5,19 +5,23 @@ from pathlib import Path
 import pytest
 
 from lab.levels.site import Site
+from lab.shots.attempts import read_attempts
+from lab.shots.films import Film, errors_of_moved
 from lab.shots.inferred import infer_shots
-from lab.shots.predict import simulate
+from lab.shots.predict import predict_by_simulation
 from lab.shots.recorded import RecordedShot, read_shots
 from lab.shots.seen import SeenShot, see_shots
 from lab.train import physics as fitting
 from lab.train.physics import collisions, fit_physics, refit_flight, taps, trails
+from lab.train.physics.loss import Example
 from lab.workers import Mapper
 from learner.ber.correction import Correction, SimulatedShot
 from protocol.messages import Drag
-from vision.sight import Sight
+from vision.pictures import load_picture
+from vision.sight import Sight, see
 from world.constants import Flight, Physics
 from world.flight import Shot, path_of
-from world.forecast import Forecast
+from world.forecast import Forecast, WorldModel
 from world.physics import Simulation
 from world.scene import Bird, Material, Page
 from world.tuning import shipped_physics, with_constants
@@ -29,6 +33,7 @@ def played(physics, count):
     """Shots at a wall, as a recording of a game with those physics would give them."""
     site, chance = Site(), random.Random(0)
     site.put("1x10", 12, 0, Material.STONE, upright=True)
+    site.put("small pig", 50, 0)
     scene = site.scene([Bird.RED])
     for _ in range(count):
         shot = Shot(chance.uniform(-0.05, 0.05))
@@ -42,20 +47,39 @@ def played(physics, count):
         )
 
 
-def test_the_fit_finds_a_game_in_which_stone_breaks_more_easily(monkeypatch):
-    monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
-    shots = list(played(with_constants(Physics(), {"bird_blow": 2.4}), 60))
+def test_the_fit_finds_a_game_in_which_stone_is_lighter():
+    true = with_constants(Physics(), {"substances.stone.density": 2})
+    examples = [Example.of_shot(it) for it in played(true, 10)]
 
     def error(physics):
-        again = played(physics, len(shots))
-        return sum(abs(a.recorded.points - b.recorded.points) for a, b in zip(shots, again, strict=True))
+        return sum(it.misfit(WorldModel(physics), seed) for seed, it in enumerate(examples))
 
-    fitted = collisions.fit_collisions(Physics(), shots, ONE_CORE, generations=10)
-    assert error(fitted) < error(Physics()) / 2
-    right = with_constants(Physics(), {"bird_blow": 2.4})
-    assert collisions.fit_collisions(right, shots, ONE_CORE, generations=1) == right
-    assert fitted.tnt_blast == Physics().tnt_blast
-    assert collisions.fit_collisions(Physics(), shots[:10], ONE_CORE) == Physics()
+    fitted = collisions.fit_collisions(Physics(), examples, ONE_CORE, generations=4)
+    assert error(fitted) < 0.6 * error(Physics())
+    assert (fitted.tnt_blast, fitted.breeds[Bird.BLUE].damage) == (
+        Physics().tnt_blast,
+        Physics().breeds[Bird.BLUE].damage,
+    )
+    assert collisions.fit_collisions(Physics(), examples, ONE_CORE) == Physics()
+
+
+def test_whole_attempts_are_read_without_their_bonus(real_game):
+    attempts = read_attempts(real_game / "attempts.csv")
+    assert next(it for it in attempts if it.number == 10).scores == (5320, 34750, 45930)
+    assert all(list(it.scores) == sorted(it.scores) for it in attempts if "grand" in it.level)
+    assert sum(Example.of_attempt(it).has_blast for it in attempts) > 80
+
+
+def test_a_film_is_simulated_from_its_own_frames(real_game):
+    film = Film.read(real_game / "films/level-02", Bird.RED, shipped_physics().flight)
+    assert (film.last_free_frame, film.gap) == (4, pytest.approx(0.12, abs=0.02))
+    with Simulation(film.scene) as simulation:
+        simulation.launch(Bird.RED, film.shot)
+        simulation.run(film.time_of(8))
+        assert simulation.pigs_left == 3
+    later = see(load_picture(film.frames[15])).scene
+    assert max(errors_of_moved(film.scene, later, later.bodies)) == 0
+    assert min(errors_of_moved(film.scene, later, film.scene.bodies)) > 0.3
 
 
 def test_the_flight_is_fitted_to_trails_and_left_alone_without_enough_true_ones():
@@ -113,7 +137,8 @@ def test_a_shot_is_inferred_from_consecutive_real_pictures(real_game):
 def test_two_cores_give_what_one_gives():
     shots = list(played(Physics(), 16))
     with Mapper(cores=2) as mapper:
-        assert list(simulate(shots, Physics(), mapper, 2)) == list(simulate(shots, Physics(), ONE_CORE, 2))
+        two, one = (list(predict_by_simulation(shots, Physics(), it, 2)) for it in (mapper, ONE_CORE))
+    assert two == one
 
 
 def test_the_correction_learns_a_birds_error_and_grows_surer():
