@@ -48,9 +48,9 @@ class Arena:
         self._new_clock, self._on_note = new_clock, on_note
         self._still_camera, self._faults = still_camera, faults
         chance = random.Random(None if seed is None else f"arena {seed}")
+        self._luck = chance.random()  # first, so that it does not change with the number of constants
         self._physics = hidden_physics(chance, variation, around)
         self._levels = [hidden_layout(level.scene, chance, variation) for level in levels]
-        self._luck = chance.random()
         self._error_byte = b"\0"
         self._talks: set[asyncio.Task[None]] = set()
 

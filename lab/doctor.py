@@ -49,7 +49,7 @@ def examine(agent: str, record: Path | None, record_megabytes: float) -> Iterato
 
 
 def _install() -> tuple[bool, str]:
-    for module in ("client.round.play", "client.agents.loading", "world.engine"):
+    for module in ("client.round.play", "client.agents.loading", "world.engines.box2d3"):
         importlib.import_module(module)
 
     return True, f"fowlplay {metadata.version('fowlplay')} on Python {platform.python_version()}"

@@ -72,6 +72,12 @@ def lone_pig():
 
 
 @pytest.fixture
+def prompt_won_page(monkeypatch):
+    """For tests that count on when the won page comes, which is otherwise up to 10 s of luck."""
+    monkeypatch.setattr("arena.game._LONGEST_DAWDLE", 0.5)
+
+
+@pytest.fixture
 def near_pig():
     """A level that only a weaker pull wins: flat shots meet the rock, and steep ones fly too far."""
     site = Site()

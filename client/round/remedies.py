@@ -66,7 +66,7 @@ class Remedies:
             return NO_PIG
         if is_widest:
             return None
-        if look.is_cut_off:
+        if look.is_cut_off and not detector.fired:  # after a shot it may be a bird that rolls away
             return "the level runs off the screen"
         return "the view may be zoomed in" if may_be_zoomed_in(look) else None
 

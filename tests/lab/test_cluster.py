@@ -77,8 +77,7 @@ def trained(shots, mapper):
 def check_training(dask, scene, monkeypatch):
     save_picture(Path("a.png"), draw_play(scene, 0))
     shots = [RecordedShot(Path("a.png"), drag_for(plain_shot(scene), scene), 5200, name) for name in "ab"]
-    monkeypatch.setattr(collisions, "_POPULATION", 4)
-    monkeypatch.setattr(collisions, "_SHOTS_PER_GENERATION", 2)
+    monkeypatch.setattr(collisions, "_FEWEST_FOR_A_FACTOR", 1)
     monkeypatch.setattr(ber, "_SHOTS_IN_A_JOB", 0.75)  # so that the first batch has several jobs
     victim = psutil.Process(dask.workers[0].pid)
 

@@ -1,4 +1,4 @@
-"""Refits the shipped collisions and blasts: python -m lab.train.physics ../shared/real-game [--world other]"""
+"""Refits the shipped physics: python -m lab.train.physics ../shared/real-game [--world other]"""
 
 from pathlib import Path
 

@@ -91,7 +91,7 @@ async def test_of_the_possible_starts_the_earliest_counts_until_it_is_disproved(
     assert time.played == pytest.approx(85, abs=1)
 
 
-async def test_a_win_that_a_late_drop_takes_before_its_load_is_replayed(lone_pig, fault_at):
+async def test_a_win_that_a_late_drop_takes_before_its_load_is_replayed(lone_pig, fault_at, prompt_won_page):
     fault_at("drop", lambda request, _: request == m.LoadLevel(3))
     report = await minute(Plain(), [lone_pig] * 3)
     last_shot = max(moment for moment, event in report.timeline if isinstance(event, events.Shot))

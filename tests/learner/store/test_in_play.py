@@ -84,7 +84,7 @@ def test_a_damaged_database_is_set_aside_untouched_and_a_new_one_begun(experienc
 @pytest.mark.parametrize("name", ["weights.npz", "physics.json"])
 def test_damaged_weights_and_physics_are_set_aside_and_none_replaces_another(experience, name, caplog):
     path = experience.folder / name
-    contents = path.read_bytes()[:200], b""
+    contents = path.read_bytes()[:20], b""
     for content in contents:
         path.write_bytes(content)
         SearchAgent(cores=0, experience=experience)

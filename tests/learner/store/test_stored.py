@@ -70,7 +70,7 @@ def test_damaged_weights_are_refused_by_name(tmp_path, content):
 
 def test_newer_files_are_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(weights, "VERSION", 2)
+        patch.setattr(weights, "VERSION", weights.VERSION + 1)
         save_weights(Ensemble(), tmp_path / "new.npz")
     with pytest.raises(InputError, match="newer"):
         load_weights(tmp_path / "new.npz")

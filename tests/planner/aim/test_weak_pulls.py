@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena import variation
 from client import events
 from client.round.drag import drag_for
 from fowlplay import BerAgent, Bird, FittedAim, SearchAgent, Shot, load_picture, plain_shot, qualify, see
@@ -69,7 +68,7 @@ def test_a_real_slow_lob_is_seen_and_its_pig_gets_a_weak_pull(real_game):
 
 async def played(agent, levels):
     heard = Heard()
-    result = await qualify(agent, levels, 1, seed=1, variation=0, listeners=[heard])
+    result = await qualify(agent, levels, 2, seed=1, variation=0, listeners=[heard])
     return result, [it.outcome for it in heard.of(events.Scored)]
 
 
@@ -82,7 +81,7 @@ async def test_ber_wins_it_in_a_round(near_pig):
 @pytest.mark.parametrize("gain", [0.85, 1.2])
 async def test_search_misses_under_a_wrong_law_and_hits_after_the_trail(near_pig, monkeypatch, gain):
     true = with_constants(shipped_physics(), {"flight.pull_gain": gain})
-    monkeypatch.setattr(variation, "shipped_physics", lambda: true)
+    monkeypatch.setattr("lab.practice.qualify.shipped_physics", lambda world: true)
     result, (first, second, again, *_) = await played(SearchAgent(0.1, cores=0, seed=1), [near_pig])
     assert first.points < 5000 <= min(second.points, again.points)
     assert result.total > 15_000
