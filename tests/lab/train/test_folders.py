@@ -10,7 +10,7 @@ from PIL import Image
 from arena.art import draw_play
 from client.round.drag import drag_for
 from lab.shots.recorded import read_shots
-from lab.train import ber, recorded
+from lab.train import ber
 from learner.ber.ensemble import Ensemble, Observation
 from learner.ber.weights import save_weights
 from learner.store.experience import Experience
