@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 from client.agent import Agent, Decision, Option, Outcome, Turn
 from client.agents.calibration import NewAim, calibrated_aim
@@ -21,7 +22,7 @@ class BerAgent(Agent):
     def __init__(
         self,
         ensemble: Ensemble | None = None,
-        experience: Experience | None = None,
+        experience: Experience | str | Path | None = None,
         aim: NewAim | None = None,
     ) -> None:
         """Learns in memory, and also into `experience` if that is given."""

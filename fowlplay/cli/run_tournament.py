@@ -124,8 +124,9 @@ def _show(table: Table) -> None:
             by_level.add_row(printable(level.name), *(f"{score:,}" for score in next(scores)))
         by_level.add_section()
     names = rich.table.Column("Entrant", overflow="fold")
+    counts = rich.table.Column("Shots", min_width=len("fallback)"))
     totals = rich.table.Table(
-        names, "Total", "95% interval", "Plain won", "Deceptive won", "Shots", "Restarts"
+        names, "Total", "95% interval", "Plain won", "Deceptive won", counts, "Restarts"
     )
     for row in table.rows:
         ends = table.interval(row)

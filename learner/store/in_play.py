@@ -26,8 +26,9 @@ class ExperienceInPlay(Experience):
     _patience = 1.0
 
     @staticmethod
-    def of(experience: Experience | None) -> Experience | None:
-        return experience and ExperienceInPlay(experience.folder)
+    def of(experience: Experience | str | Path | None) -> Experience | None:
+        folder = experience.folder if isinstance(experience, Experience) else experience
+        return ExperienceInPlay(folder) if folder else None
 
     def physics(self) -> Physics:
         return _read_or_else(self.physics_path, super().physics, shipped_physics)

@@ -11,6 +11,7 @@ from arena.level_files import add_level
 from arena.round_state import Rules
 from arena.server import Arena
 from fowlplay import Bird, Shot
+from learner.ber.ensemble import Ensemble
 from protocol.clock import SkippingClock
 from tests.support import WIN, Plain
 
@@ -94,3 +95,10 @@ def test_the_tree_search_plays_and_keeps_its_tree(wrap, cells):
         state = game.step(state, player.act(state, fowlplay.Budget(steps=200 * ONE)), None)
     assert cells(state).tolist() == [4, 4]
     assert [game.same(state, wrap(np.array(it))) for it in ((4, 4), (4, 3))] == [True, False]
+
+
+def test_an_agents_experience_may_be_given_as_its_folder(tmp_path):
+    folder = tmp_path / "team"
+    fowlplay.Experience(folder).save(Ensemble(), fowlplay.Experience().physics())
+    assert fowlplay.BerAgent(experience=str(folder)).ensemble.shots == 0
+    assert fowlplay.SearchAgent(cores=0, experience=folder)._ber.ensemble.shots == 0

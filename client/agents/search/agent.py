@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ class SearchAgent(Agent):
         thinking: float = math.inf,
         cores: int | None = None,
         seed: int | None = None,
-        experience: Experience | None = None,
+        experience: Experience | str | Path | None = None,
     ) -> None:
         """`thinking` limits the seconds for each shot, with those spent while the client waits.
 

@@ -128,6 +128,7 @@ def test_a_tournament_counts_fallback_shots_and_its_log_stays_small(own, lone_pi
     assert results["fallback_shots"] == {name: shots}
     assert f"round 1: {ERROR} (x{shots})" in results["troubles"][name]
     assert (f"({shots}" in shown, ERROR in shown, "\x1b]" in shown) == (True, True, False)
+    assert "fallback)" in shown
     [log] = (it.read_text("utf-8") for it in tmp_path.glob("out/bouts/*.log"))
     assert (shots > 1, log.count("Traceback"), len(log) < 20_000) == (True, 1, True)
 
