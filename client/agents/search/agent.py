@@ -176,7 +176,8 @@ class SearchAgent(Agent):
         )
 
         def next_job() -> Job | None:
-            care = max(_LEAST_CARE, min(1, (study.gain or math.inf) / _HIGH_GAIN))
+            gain = study.gain
+            care = 1 if gain is None else max(_LEAST_CARE, min(1, gain / _HIGH_GAIN))
             has_time = now() - start < min(longest, care * most) and study.rollouts < _ENOUGH_FOR_A_SHOT
             return study.next_job() if has_time else study.last_job()
 

@@ -30,7 +30,7 @@ class Precedent:
     gain: float
     led_to_a_win: bool
     is_dead_end: bool
-    """It was a lost attempt's last. Leaving these out is enough never to repeat a failure."""
+    """It spent the last bird and lost. Leaving these out is enough never to repeat a loss."""
 
 
 @dataclass(slots=True, eq=False)

@@ -62,6 +62,13 @@ def test_it_never_repeats_a_failure(safe_pig):
     assert all(abs(one.angle - other.angle) > 0.003 for one, other in itertools.combinations(shots, 2))
 
 
+def test_a_shot_with_nothing_to_gain_gets_little_of_the_clock(safe_pig):
+    agent, scene = search(2), replace(safe_pig.scene, birds=(Bird.RED,))
+    run = SimulatedRound(agent, [scene], 1)
+    agent.shoot(Turn(scene, math.inf, now=run.now))
+    assert run.now() < 0.7
+
+
 def test_it_gives_up_only_what_cannot_beat_our_best(huts):
     def gives_up(best, seconds_left=900):
         opening = Outcome(1, huts, Decision(Shot(1)), 0, after := replace(huts, birds=huts.birds[1:]))
