@@ -5,7 +5,7 @@ import pytest
 
 from arena.level_files import Deception, Difficulty, level_of, load_levels
 from lab.levels.generating import deception_of, is_readable, quick_level
-from lab.levels.proving import prove, wins
+from lab.levels.proving import is_winnable, prove, wins
 from lab.levels.tricks import has_trick
 from planner.shots.positions import Position
 from world.flight import Shot
@@ -68,12 +68,23 @@ def test_any_eight_levels_in_a_row_have_two_deceptive_ones(competition):
     assert {level.deception for level in competition} == {None, *Deception}
 
 
+@pytest.mark.parametrize("name", ["easy", "competition"])
+def test_every_bundled_level_stands_and_its_proof_wins(name):
+    levels = load_levels(name)
+    assert [it.name for it in levels if not stands(it.scene)] == []
+    assert [it.name for it in levels if not wins(it.scene, it.solution, shipped_physics())] == []
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_a_starter_level_can_be_won(number):
+    start, chance = Position(load_levels("starter")[number].scene), random.Random(0)
+    assert any(is_winnable(start, shipped_physics(), (), chance) for _ in range(3))
+
+
 @pytest.mark.parametrize("deception", [None, *Deception])
-def test_a_bundled_level_stands_is_readable_and_its_proof_wins(competition, deception):
+def test_a_bundled_level_is_readable_and_does_not_win_itself(competition, deception):
     level = first_with(competition, deception)
-    assert stands(level.scene)
     assert is_readable(level.scene)
-    assert wins(level.scene, level.solution, shipped_physics())
     assert not wins(level.scene, [Shot(3.0)] * 5, shipped_physics())
 
 
@@ -88,12 +99,10 @@ def test_a_level_that_cannot_be_won_gets_no_proof(safe_pig):
     assert prove(Position(safe_pig.scene), shipped_physics(), random.Random(0)) == ()
 
 
-@pytest.mark.parametrize("deception", [Deception.CLEARING, Deception.BOUNCE, Deception.CHAIN])
-def test_a_bundled_trick_holds(competition, deception):
-    scene = first_with(competition, deception).scene
-    # The building in front and the other birds only cost time.
-    near = tuple(body for body in scene.bodies if body.x > scene.bodies[0].x - 14)
-    assert has_trick(replace(scene, bodies=near, birds=(Bird.RED,) * 2), deception, shipped_physics())
+@pytest.mark.parametrize("number", range(4, 25, 4))
+def test_a_bundled_trick_holds(competition, number):
+    level = competition[number - 1]
+    assert has_trick(level.scene, level.deception, shipped_physics())
 
 
 @pytest.mark.parametrize("deception", Deception)
