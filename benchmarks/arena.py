@@ -5,6 +5,7 @@ The real first shots are fired at the real levels in the arena, and predicted fr
 
 import argparse
 import asyncio
+import itertools
 import random
 import runpy
 import statistics
@@ -24,24 +25,24 @@ from protocol import messages as m
 from protocol.connection import Connection
 from vision.sight import see
 from world.flight import shot_from_release
-from world.forecast import WorldModel
+from world.forecast import ROLLOUTS, WorldModel
 from world.layout import Layout
-
-ROLLOUTS = 24
+from world.tuning import SHIPPED, shipped_physics
 
 
 def predicted_and_played(job):
-    scene, drags, seeds, variation = job
-    opening = Game(Layout(scene), hidden_physics(random.Random()), random.Random(), 0)
-    seen, model = see(opening.picture()).scene, WorldModel()
+    scene, drags, rounds, variation = job
+    opening = Game(Layout(scene), shipped_physics(), random.Random(0), 0)
+    seen, model = see(opening.picture()).scene, WorldModel(shipped_physics())
     opening.close()
     layout = Layout(seen)
     shots = [shot_from_release(seen, (it.x + it.dx, it.y + it.dy), it.tap_ms / 1000) for it in drags]
     predicted = [model.forecast(layout, seen.bird, shot, ROLLOUTS).points for shot in shots]
     played = []
-    for seed in seeds:
+    for world, seed in rounds:
         chance = random.Random(f"arena {seed}")
-        physics, level = hidden_physics(chance, variation), hidden_layout(scene, chance, variation)
+        physics = hidden_physics(chance, variation, shipped_physics(world))
+        level = hidden_layout(scene, chance, variation)
         played.append([points_of(Game(level, physics, chance, 0), drag) for drag in drags])
     return predicted, played
 
@@ -75,24 +76,30 @@ def main():
     parser.add_argument("shared", type=Path)
     parser.add_argument("--seeds", type=int, nargs="*", default=range(1, 9))
     parser.add_argument("--variation", type=float, default=1)
+    parser.add_argument("--worlds", nargs="*", choices=SHIPPED, default=list(SHIPPED))
+    parser.add_argument("--shots", type=int, default=40, help="the most for a level, drawn at random")
     options = parser.parse_args()
     ranking = runpy.run_path(options.shared / "tools/score.py")["ranking"]
     drags = defaultdict(list)
     for shot in read_shots(options.shared / "real-game/shots.csv"):
         if shot.picture.name.endswith("-1.png") and shot.points is not None:
             drags[shot.picture].append(shot.drag)
+    drags = {it: random.Random(0).sample(each, min(len(each), options.shots)) for it, each in drags.items()}
     levels = {picture: import_level(picture).level for picture in drags}
     largest = max(levels.values(), key=lambda level: len(level.scene.bodies))
     median, slow = asyncio.run(screenshot_milliseconds(largest))
     print(f"A screenshot of {len(largest.scene.bodies)} bodies: {median} ms; 95th percentile {slow}")
     with Mapper() as mapper:
-        jobs = [(levels[it].scene, drags[it], options.seeds, options.variation) for it in levels]
+        rounds = list(itertools.product(options.worlds, options.seeds))
+        jobs = [(levels[it].scene, drags[it], rounds, options.variation) for it in levels]
         by_level = [
             [ranking(np.array(predicted), np.array(it))[0] for it in played]
             for predicted, played in mapper(predicted_and_played, jobs)
         ]
-    by_seed = np.nanmean(by_level, axis=0)
-    print(f"rho {statistics.fmean(by_seed):.2f}; by seed {by_seed.round(2).tolist()}")
+    print(f"{sum(map(len, drags.values()))} shots at {len(levels)} levels")
+    by_world = np.nanmean(by_level, axis=0).reshape(len(options.worlds), -1)
+    for world, by_seed in zip(options.worlds, by_world, strict=True):
+        print(f"{world}: rho {statistics.fmean(by_seed):.2f}; by seed {by_seed.round(2).tolist()}")
 
 
 if __name__ == "__main__":
