@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.structure.network import DAMAGE, ROUND, Cells, Indices, Kind, Values
+from vision.structure.network import DAMAGE, ROUND, CellKind, Cells, Indices, Values
 from world.camera import Floats
 
 Points = NDArray[np.complex128]
@@ -61,14 +61,14 @@ class Cores:
     """Every pixel that may be in a core. A group is an array of indices into them."""
 
     def __init__(self, cells: Cells, chances: Values) -> None:
-        strength = 1 - chances[Kind.NOTHING]
+        strength = 1 - chances[CellKind.NOTHING]
         # Cracks make the network unsure, so less is asked of cracked blocks.
         strength *= 1 + _CRACK_ALLOWANCE * chances[DAMAGE] ** 2 * (1 - strength)
         kept = np.flatnonzero(strength > _FAINTEST)
         self._rows, self._columns = (places[kept] for places in cells.pixels())
         self._strength = strength[kept]
         self._chances = chances[:, kept]
-        self._kinds = self._chances[Kind.WOOD : ROUND].argmax(axis=0) + 1
+        self._kinds = self._chances[CellKind.WOOD : ROUND].argmax(axis=0) + 1
         self.points: Points = self._columns + 1j * self._rows
         self.weights = np.minimum((self._strength.astype(np.float64) - _FAINTEST) / (1 - 2 * _FAINTEST), 1)
 

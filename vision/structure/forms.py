@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from vision.structure.cores import Cores, Moments, moments
-from vision.structure.network import COSINE, DAMAGE, RIM, ROUND, SINE, Indices, Kind
+from vision.structure.network import COSINE, DAMAGE, RIM, ROUND, SINE, CellKind, Indices
 from world.catalogue import FORMS, Form
 from world.geometry import WALL_THICKNESS, own_outline
 from world.scene import Material, Shape
@@ -28,13 +28,13 @@ _EROSION = 3.0
 _ROUNDNESS_WEIGHT = 2.5
 _IS_LONG = np.array([form.width > form.height for form in _FORMS])
 _COMES_IN = np.array(
-    [[kind.name in {each.name for each in form.strength} for form in _FORMS] for kind in Kind]
+    [[kind.name in {each.name for each in form.strength} for form in _FORMS] for kind in CellKind]
 )
 
 
 class FormFit(NamedTuple):
     group: Indices
-    kind: Kind
+    kind: CellKind
     form: Form
     """The nearest one."""
     misfit: float
@@ -75,7 +75,7 @@ def fit_forms(cores: Cores, groups: Sequence[Indices], zoom: float) -> list[Form
         turn = _turn(_FORMS[best], harmonics, ideal.harmonics[best].tolist())
         centre -= complex(ideal.centre[best]) * cmath.rect(1, turn)
         traits = size[0], size[0] * size[2], vote[ROUND], vote[DAMAGE]
-        fits.append(FormFit(group, Kind(kind), _FORMS[best], misfit, centre, -turn, *traits))
+        fits.append(FormFit(group, CellKind(kind), _FORMS[best], misfit, centre, -turn, *traits))
     return fits
 
 

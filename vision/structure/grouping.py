@@ -7,10 +7,10 @@ import shapely
 
 from vision.structure.cores import Cores
 from vision.structure.forms import WORST_MISFIT, FormFit, fit_forms
-from vision.structure.network import RIM, Indices, Kind
+from vision.structure.network import RIM, CellKind, Indices
 from world.catalogue import FORMS
 
-_FORMLESS = (Kind.PROP, Kind.PLATFORM)
+_FORMLESS = (CellKind.PROP, CellKind.PLATFORM)
 _SMALLEST_AREA = 3.0
 _SUSPECT = 1.2
 """The misfit from which a core is looked at again."""

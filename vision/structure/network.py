@@ -31,7 +31,7 @@ PATCH = 6
 _BATCH = 512
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     """The first outputs for a pixel: whose core it is."""
 
     NOTHING = 0
@@ -43,7 +43,7 @@ class Kind(IntEnum):
     PLATFORM = 6
 
 
-ROUND, DAMAGE, COSINE, SINE, OUTPUTS = range(len(Kind), len(Kind) + 5)
+ROUND, DAMAGE, COSINE, SINE, OUTPUTS = range(len(CellKind), len(CellKind) + 5)
 """The other outputs, from 0 to 1, tell of that body: whether it is a ball, the share of its strength that
 is gone, and the cosine and sine of four times a rectangle's angle."""
 

@@ -12,7 +12,7 @@ from vision.structure.cores import Cores
 from vision.structure.forms import WORST_MISFIT, FormFit, fit_forms
 from vision.structure.grouping import first_fits, regroup
 from vision.structure.hills import find_hills
-from vision.structure.network import Cells, Kind, forward, trained_layers
+from vision.structure.network import CellKind, Cells, forward, trained_layers
 from vision.structure.oddities import as_outline, odd_body, platform
 from vision.structure.zoom import zoom_from_blocks
 from world.camera import SCREEN_HEIGHT, Camera, Floats, Picture, PixelBox
@@ -63,7 +63,7 @@ def read_structure(picture: Picture, sling: PixelBox, ground_y: float, pigs: Seq
     for found in regroup(cores, fits, zoom):
         if _is_something_else(found, sling, pigs, zoom):
             continue
-        if found.kind is Kind.PLATFORM:
+        if found.kind is CellKind.PLATFORM:
             hills.append(platform(cores, found, camera))
         elif found.misfit < _FORMLESS_MISFIT:
             bodies.append(_block(found, camera))
@@ -91,7 +91,7 @@ def _is_something_else(found: FormFit, sling: PixelBox, pigs: Sequence[Disc], zo
     x, y = found.centre.real - sling.x, found.centre.imag - sling.y
     if (is_odd and is_small) or (-2 < x < sling.width + 2 and -zoom < y < sling.height - 2):
         return True
-    if x < 0 and (is_small or found.kind is Kind.PROP):
+    if x < 0 and (is_small or found.kind is CellKind.PROP):
         return True
     if found.form.shape is Shape.HOLLOW_RECTANGLE and not is_odd:
         return False

@@ -16,7 +16,7 @@ from lab.train.vision.blocks.samples import cached_picture, real_samples, unlabe
 from lab.train.vision.blocks.sprites import Sprite, depth_map, painted, painted_prop, placement
 from lab.train.vision.lossy import degraded
 from vision.structure.colours import Colours
-from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, Cells, Kind, Values, forward
+from vision.structure.network import OUTPUTS, RIM, ROUND, SINE, CellKind, Cells, Values, forward
 from world.camera import GROUND_ROW, SCREEN_WIDTH, Box, Camera, Picture
 from world.catalogue import FORMS, Form
 from world.geometry import outline
@@ -64,7 +64,7 @@ class ExampleSource:
             for material in _BLOCKS
         }
         self._real: dict[tuple[str, Material], list[Sprite]] = defaultdict(list)
-        self._others: dict[Kind, list[Sprite]] = defaultdict(list)
+        self._others: dict[CellKind, list[Sprite]] = defaultdict(list)
         self._samples = list(real_samples(recordings))
         self._unlabelled = list(unlabelled_pictures(self._samples))
         for _, _, sprite, _ in self._samples:
@@ -73,7 +73,9 @@ class ExampleSource:
             (self._real[key] if is_block else self._others[sprite.kind]).extend(
                 [sprite] * (2 if sprite.body.health < 1 else 1)
             )
-        self._others[Kind.PROP] = 3 * self._others[Kind.PROP] + [painted_prop(random) for _ in range(30)]
+        self._others[CellKind.PROP] = 3 * self._others[CellKind.PROP] + [
+            painted_prop(random) for _ in range(30)
+        ]
 
     def example(self, layers: Sequence[Values] | None = None) -> Example:
         """Given a network that already reads lossless pictures well, some examples take its answers."""
@@ -135,7 +137,7 @@ class ExampleSource:
         # Sharpened, or the two readings would come to agree by both being vague.
         chances[:ROUND] = chances[:ROUND] ** 2 / (chances[:ROUND] ** 2).sum(axis=0)
         answers = np.zeros((_HEIGHT, _WIDTH, OUTPUTS), np.float32)
-        answers[..., Kind.NOTHING] = 1
+        answers[..., CellKind.NOTHING] = 1
         answers[cells.pixels()] = chances.T
         return self._disguised(picture, answers, np.ones((_HEIGHT, _WIDTH), np.float32), 1)
 
@@ -157,14 +159,14 @@ class ExampleSource:
         if random.random() < chance:
             picture = degraded(picture, random)
         cells = Cells(Colours(picture).attention())
-        seams = cv2.morphologyEx(answers[..., Kind.NOTHING], cv2.MORPH_TOPHAT, np.ones((5, 5)))
+        seams = cv2.morphologyEx(answers[..., CellKind.NOTHING], cv2.MORPH_TOPHAT, np.ones((5, 5)))
         pixels, importance = cells.pixels(), known * (1 + _SEAM_IMPORTANCE * seams)
         return Example(
             picture, cells, np.ascontiguousarray(answers[pixels].T), importance[pixels].astype(np.float32)
         )
 
     def _pick_other(self) -> Sequence[Sprite]:
-        kinds = Kind.NOTHING, Kind.PROP, Kind.TNT, Kind.PLATFORM
+        kinds = CellKind.NOTHING, CellKind.PROP, CellKind.TNT, CellKind.PLATFORM
         sprites = self._others[kinds[self._random.choice(4, p=(0.5, 0.3, 0.1, 0.1))]]
         return [sprites[self._random.integers(len(sprites))]]
 
@@ -174,7 +176,7 @@ class ExampleSource:
         props.append(Body(Material.PROP, Shape.RECTANGLE, 0, 0, 1.6, 1.2))
         bodies = [*pigs, *props, *3 * [FORMS["tnt"].body(Material.TNT, 0, 0)]]
         body = bodies[self._random.integers(len(bodies))]
-        kind = Kind.NOTHING if body.material is Material.PIG else Kind[body.material.name]
+        kind = CellKind.NOTHING if body.material is Material.PIG else CellKind[body.material.name]
         return [Sprite(kind, body, np.empty(0, np.float32), depth_map(body))]
 
     def _draw_ours(self, placed: list[Placed], camera: Camera, tilt: float) -> Picture:
@@ -238,14 +240,14 @@ def _tilted(body: Body, tilt: float, width: float) -> Body:
 def _answers(placed: list[Placed], camera: Camera) -> Values:
     answers = np.zeros((_HEIGHT, _WIDTH, OUTPUTS), np.float32)
     for sprite, body in placed:
-        if sprite.kind is not Kind.NOTHING:
+        if sprite.kind is not CellKind.NOTHING:
             window, depth = _warped(sprite.depth, sprite, body, camera, -1)
             core = np.clip(depth * camera.pixels_per_metre - RIM + 0.5, 0, 1)
             answers[window][..., sprite.kind] += core
             turn = np.exp(4j * body.angle) * (body.shape in (Shape.RECTANGLE, Shape.HOLLOW_RECTANGLE))
             traits = body.shape is Shape.BALL, 1 - body.health, (1 + turn.real) / 2, (1 + turn.imag) / 2
             answers[window][core > 0, ROUND:] = traits
-    answers[..., Kind.NOTHING] = np.maximum(1 - answers[..., :ROUND].sum(axis=2), 0)
+    answers[..., CellKind.NOTHING] = np.maximum(1 - answers[..., :ROUND].sum(axis=2), 0)
     return answers
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lab.train.vision.blocks.sprites import Sprite
-from vision.structure.network import Kind
+from vision.structure.network import CellKind
 from world.geometry import outline
 from world.scene import Body
 
@@ -42,7 +42,7 @@ def pile(
                 sprite = alike[int(random.integers(len(alike)))]
                 body = _stretched(sprite.body, stretch, angle + np.pi * random.integers(2))
                 body, right = _drop(body, left, skyline, random.normal(-sunk, 0.015))
-                if sprite.kind is Kind.NOTHING:  # ears, hats and helmets overlap their neighbours
+                if sprite.kind is CellKind.NOTHING:  # ears, hats and helmets overlap their neighbours
                     body = replace(body, x=body.x + random.normal(0, 0.15), y=body.y + random.normal(0, 0.1))
                 if body.y < height + 1:
                     placed.append((sprite, body))

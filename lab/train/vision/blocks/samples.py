@@ -14,7 +14,7 @@ from lab.train.vision.blocks.sprites import Sprite, cut_out
 from vision.ground import zoom_from_ground
 from vision.pictures import load_picture
 from vision.structure.colours import Colours
-from vision.structure.network import Kind
+from vision.structure.network import CellKind
 from world.camera import GROUND_ROW, Floats, Picture
 from world.catalogue import FORMS
 from world.errors import InputError
@@ -24,7 +24,7 @@ from world.scene import Body, Material, Shape
 _COLUMN = ((0.3, -0.5), (0.3, -0.28), (0.21, -0.25), (0.21, 0.22), (0.5, 0.25), (0.5, 0.36), (0.45, 0.5))
 
 
-class Sample(NamedTuple):
+class Specimen(NamedTuple):
     path: Path
     zoom: float
     sprite: Sprite
@@ -35,18 +35,18 @@ class Sample(NamedTuple):
 cached_picture = cache(load_picture)
 
 
-def real_samples(recordings: Path) -> Iterator[Sample]:
+def real_samples(recordings: Path) -> Iterator[Specimen]:
     """Rows give pixels and degrees. Outside the catalogue, a form is `box`, `oval` or `column`."""
     with Path(__file__).with_name("samples.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
             path, place = recordings / row["picture"], (float(row["x"]), float(row["y"]))
-            zoom, kind = _zoom(path), Kind[row["kind"].upper()]
+            zoom, kind = _zoom(path), CellKind[row["kind"].upper()]
             body = replace(_body(row, kind, zoom), angle=math.radians(float(row["angle"])))
             sprite = cut_out(cached_picture(path), kind, body, place, zoom)
-            yield Sample(path, zoom, sprite, replace(body, x=place[0] / zoom, y=-place[1] / zoom))
+            yield Specimen(path, zoom, sprite, replace(body, x=place[0] / zoom, y=-place[1] / zoom))
 
 
-def unlabelled_pictures(samples: Sequence[Sample]) -> Iterator[tuple[Picture, Floats]]:
+def unlabelled_pictures(samples: Sequence[Specimen]) -> Iterator[tuple[Picture, Floats]]:
     """Every lossless picture of the levels that have samples, with the x and y of all that is not scenery."""
     levels = {(sample.path.parent, sample.path.name.partition("-")[0]) for sample in samples}
     for folder, level in sorted(levels):
@@ -64,7 +64,7 @@ def _zoom(path: Path) -> float:
     return zoom
 
 
-def _body(row: dict[str, str], kind: Kind, zoom: float) -> Body:
+def _body(row: dict[str, str], kind: CellKind, zoom: float) -> Body:
     if row["form"] in FORMS:
         return FORMS[row["form"]].body(Material[kind.name], 0, 0, health=float(row["health"]))
     width, height = float(row["width"]) / zoom, float(row["height"]) / zoom

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from vision.structure.network import RIM, Kind, Values
+from vision.structure.network import RIM, CellKind, Values
 from world.camera import Picture
 from world.catalogue import Form
 from world.geometry import own_outline
@@ -30,7 +30,7 @@ _PAINTS = {
 
 @dataclass(frozen=True)
 class Sprite:
-    kind: Kind
+    kind: CellKind
     body: Body
     """Unturned, at the origin."""
     image: Values
@@ -105,7 +105,7 @@ def painted(form: Form, material: Material, random: Generator) -> Sprite:
             inside[_strokes(inside, 1, 0.08, 30, random)] = 0
     paint(inside < random.uniform(1, 2.4), edge, random.uniform(0.1 if material is Material.ICE else 0.5, 1))
     alpha = np.clip(inside + 0.5, 0, 1) * (random.uniform(0.85, 1) if material is Material.ICE else 1)
-    return Sprite(Kind[material.name], body, _softened(colour, alpha, random), depth)
+    return Sprite(CellKind[material.name], body, _softened(colour, alpha, random), depth)
 
 
 def painted_prop(random: Generator) -> Sprite:
@@ -119,19 +119,19 @@ def painted_prop(random: Generator) -> Sprite:
     tones = cv2.cvtColor(tones[None].astype(np.uint8), cv2.COLOR_HSV2RGB)[0].astype(np.float32)
     colour = tones[np.digitize(_noise(depth, random.uniform(6, 30), random), (-0.8, 0.6))]
     colour[depth < 0.05] *= 0.5
-    return Sprite(Kind.PROP, body, _softened(colour, depth > 0, random), depth)
+    return Sprite(CellKind.PROP, body, _softened(colour, depth > 0, random), depth)
 
 
-def cut_out(picture: Picture, kind: Kind, body: Body, place: tuple[float, float], zoom: float) -> Sprite:
+def cut_out(picture: Picture, kind: CellKind, body: Body, place: tuple[float, float], zoom: float) -> Sprite:
     """The body whose centre is at pixel `place`. Sky is left out of all but ice."""
     depth = depth_map(body)
     to_picture = placement(depth, place, body.angle, (zoom, zoom))
     flags = cv2.INTER_LANCZOS4 | cv2.WARP_INVERSE_MAP
     colour = cv2.warpAffine(picture, to_picture, depth.shape[::-1], flags=flags).astype(np.float32)
     alpha = np.clip(depth * zoom * 2 + 1, 0, 1)
-    if kind in (Kind.NOTHING, Kind.PLATFORM) or body.shape in _HOLLOW:
+    if kind in (CellKind.NOTHING, CellKind.PLATFORM) or body.shape in _HOLLOW:
         is_sky = (colour[..., 2] > 205) & (colour[..., 2] > colour[..., 0] + 8)
-        alpha *= ~is_sky | (kind is Kind.ICE)
+        alpha *= ~is_sky | (kind is CellKind.ICE)
     image = np.dstack([colour * alpha[..., None], alpha]).astype(np.float32)
     return Sprite(kind, replace(body, angle=0.0), image, depth)
 

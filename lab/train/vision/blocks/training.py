@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lab.train.vision.blocks.examples import Example
-from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, Kind, Values, forward
+from vision.structure.network import DILATIONS, OUTPUTS, PATCH, ROUND, CellKind, Values, forward
 
 _CHANNELS = 48
 _BATCH = 2
@@ -34,7 +34,7 @@ def gradients(layers: Sequence[Values], example: Example) -> tuple[float, list[V
     cells, answers = example.cells, example.answers
     patches = cells.patches(example.picture)
     chances = forward(layers, cells, patches, activations)
-    weight = _TRAIT_WEIGHTS * (1 - answers[Kind.NOTHING])
+    weight = _TRAIT_WEIGHTS * (1 - answers[CellKind.NOTHING])
     surprise = -answers * np.log(chances + 1e-9)
     surprise[ROUND:] = weight * (
         surprise[ROUND:] - (1 - answers[ROUND:]) * np.log(1 - chances[ROUND:] + 1e-9)
