@@ -23,7 +23,7 @@ def train(
         int, Option(min=0, max=100_000, help="Attempts from which search learns its modules; 1 CPU s each.")
     ] = 0,
     generations: Annotated[
-        int | None, Option(min=0, help="Of the fit of collisions.  [default: by the shots, up to 40]")
+        int | None, Option(min=0, help="Of the fit of collisions.  [default: 8, if there are enough shots]")
     ] = None,
     blank: Annotated[bool, Option("--blank", help="Start from nothing; needs a new --out.")] = False,
     seed: Seed = None,
