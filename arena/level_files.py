@@ -4,7 +4,7 @@ import contextlib
 import json
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -141,13 +141,17 @@ def level_of(name: str, scene: Scene) -> Level:
     return Level(version=1, name=name, scene=scene)
 
 
-LevelSources = str | Path | Sequence[Level | str | Path]
+LevelSources = Level | str | Path | Sequence[Level | str | Path]
 
 
 def load_levels(source: LevelSources = DEFAULT_SET) -> list[Level]:
     """From a level file, a folder of them (in the order of their names), a bundled set's name or a list."""
+    if isinstance(source, Level):
+        return [source]
     if not isinstance(source, str | os.PathLike):
-        return [level for it in source for level in ([it] if isinstance(it, Level) else load_levels(it))]
+        if not isinstance(source, Iterable):
+            raise InputError(f"give a Level, a path or a set's name, not a {type(source).__name__}")
+        return [level for it in source for level in load_levels(it)]
     levels = [load_level(file) for file in find_levels(source)]
     if changed := sum(bool(level.left_out) for level in levels):
         logging.getLogger(__name__).warning(

@@ -14,6 +14,7 @@ from client.round.journal import Journal
 from client.round.round import Round
 from protocol.clock import Clock
 from protocol.messages import DEFAULT_TEAM, PORT
+from world.errors import InputError
 from world.files import data_folder
 
 
@@ -34,6 +35,8 @@ async def play(
 
     With `resume`, the round is kept in the data folder as it goes, and one that was cut off is taken up.
     """
+    if isinstance(agent, type) or not hasattr(agent, "shoot"):
+        raise InputError(f"a round needs an agent that has been made, such as BerAgent(), not {agent!r}")
     port, team = operator.index(port), operator.index(team)
     # Files come first: a connection that ends unused keeps its place at the server.
     with contextlib.ExitStack() as stack:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from client.defaults import RECORD_MEGABYTES
+from lab.checks import MOST_VARIATION
 from protocol.messages import MAX_MINUTES
 
 DEFAULT_AGENT, DEFAULT_LEVELS = "search", "starter"
@@ -43,7 +44,7 @@ World = Annotated[
     ),
 ]
 Variation = Annotated[
-    float, Option(min=0, max=3, help="Scales how far the hidden physics lie from our model's.")
+    float, Option(min=0, max=MOST_VARIATION, help="Scales how far the hidden physics lie from our model's.")
 ]
 
 

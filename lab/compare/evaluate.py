@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.level_files import Level, LevelSources, load_levels
 from client.agent import THINKING_SECONDS, Agent
+from lab.checks import checked_variation
 from lab.compare.bouts import Entrant
 from lab.compare.evaluation import Evaluation
 from lab.compare.games import AgentSource, Conditions, Fixture, Game, Played, make_agent, play_game
@@ -53,7 +54,11 @@ def evaluate(
     for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
             raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
-    conditions = Conditions(int(attempts), int(rollouts), float(variation), around=shipped_physics(world))
+    if not isinstance(seed, Integral):
+        raise InputError(f"the seed must be a whole number, not {seed!r}")
+    conditions = Conditions(
+        int(attempts), int(rollouts), checked_variation(variation), around=shipped_physics(world)
+    )
     fixtures = fixtures_for(agents, named_levels(levels), range(seed, seed + seeds), conditions)
     with Mapper(plain(cores)) as mapper:
         return play_fixtures(fixtures, mapper, Path(out) if out else None, Path(record) if record else None)

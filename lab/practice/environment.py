@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from arena.art import draw_play
 from arena.level_files import Difficulty, LevelSources, load_levels
 from arena.variation import hidden_layout, hidden_physics
+from lab.checks import checked_variation
 from lab.levels.generating import quick_level
 from lab.practice.actions import shot_of
 from lab.practice.observations import OBJECT_SHAPES, PIXEL_SHAPE, observer
@@ -21,6 +22,7 @@ from lab.practice.simulated_round import SimulatedAttempt
 from world.camera import Picture
 from world.errors import InputError
 from world.scene import Scene
+from world.tuning import shipped_physics
 
 _POINTS_PER_REWARD = 10_000
 _ENDLESS = "endless:"
@@ -39,10 +41,12 @@ class Environment(gymnasium.Env[Any, ArrayLike]):
         observation: str = "objects",
         variation: float = 1.0,
         render_mode: str | None = None,
+        world: str = "own",
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"the render mode is 'rgb_array' or None, not {render_mode!r}")
-        self.render_mode, self._observe, self._variation = render_mode, observer(observation), variation
+        self.render_mode, self._observe = render_mode, observer(observation)
+        self._variation, self._around = checked_variation(variation), shipped_physics(world)
         self._generate = _generator(levels)
         self._scenes = [] if self._generate else [it.scene for it in load_levels(levels)]
         if not (self._generate or self._scenes):
@@ -62,6 +66,8 @@ class Environment(gymnasium.Env[Any, ArrayLike]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        if unknown := [name for name in options or {} if name != "level"]:
+            raise InputError(f"the only option of reset is 'level', not {unknown[0]!r}")
         super().reset(seed=seed)
         chance = Random(int(self.np_random.integers(2**63)))
         scene = self._next_scene(chance, **options or {})
@@ -70,7 +76,9 @@ class Environment(gymnasium.Env[Any, ArrayLike]):
             raise InputError(f"a process holds at most {_MOST_OPEN} open environments; use more processes")
         _open.add(self)
         layout = hidden_layout(scene, chance, self._variation)
-        self._attempt = SimulatedAttempt(layout, hidden_physics(chance, self._variation), chance)
+        self._attempt = SimulatedAttempt(
+            layout, hidden_physics(chance, self._variation, self._around), chance
+        )
         return self._observe(scene), self._info()
 
     def step(self, action: ArrayLike) -> tuple[Any, float, bool, bool, dict[str, Any]]:

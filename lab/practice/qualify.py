@@ -17,6 +17,7 @@ from client.events import Event, Finished, Listener, broadcast
 from client.events.recorder import Recorder
 from client.result import Result
 from client.round.play import play
+from lab.checks import checked_variation
 from protocol.clock import SkippingClock
 from protocol.messages import DEFAULT_TEAM
 from world.errors import InputError
@@ -49,7 +50,7 @@ async def qualify(
         levels_for_round(loaded, seed),
         Rules(int(minutes)),
         seed,
-        variation=variation,
+        variation=checked_variation(variation),
         around=shipped_physics(world),
         still_camera=still_camera,
         faults=faults,

@@ -29,6 +29,19 @@ async def test_a_local_round_its_picture_and_the_data_folder(lone_pig, tmp_path)
         await fowlplay.qualify(Plain(), levels, 1.5)
 
 
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"agent": "ber"}, "has been made"),
+        ({"agent": Plain}, "has been made"),
+        ({"agent": Plain(), "variation": math.nan}, "from 0 to 3"),
+    ],
+)
+def test_a_round_that_could_only_fail_is_refused(lone_pig, given, cause):
+    with pytest.raises(fowlplay.InputError, match=cause):
+        fowlplay.qualify_blocking(levels=lone_pig, minutes=1, **given)
+
+
 async def test_a_round_on_a_server(lone_pig, tmp_path):
     clock = SkippingClock()
     async with Arena([lone_pig], Rules(1), 1, variation=0, new_clock=lambda: clock).serving(port=0) as port:

@@ -1,5 +1,6 @@
 """The command `evaluate`."""
 
+import inspect
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ from typer import Option
 
 from fowlplay.cli.options import Aim, AsJson, ClusterAddress, Cores, Levels, Variation, World
 from lab.defaults import ROLLOUTS_A_SHOT
+from world.plain import printable
 
 
 def evaluate(
@@ -54,7 +56,27 @@ def evaluate(
     lines = [str(evaluation), f"{GAMES} and {SHOTS} are in {folder}"]
     shown = min(evaluation.games, key=lambda it: it.score)
     if shown.recording:
-        lines.append(f"{GAMES} names each game's recording, for `fowlplay report {shown.recording}`")
+        lines.append(
+            f"{GAMES} names each game's recording, for `fowlplay report {shlex.quote(shown.recording)}`"
+        )
     elif not shown.score:
-        lines.append(f"To see a lost game, add: --only {shlex.quote(shown.level)} --record DIR")
+        # Without --out, whose tables it would replace.
+        source = next(it.source for it in fixtures if it.agent == shown.agent)
+        again: dict[str, object] = {
+            "agent": source,
+            "levels": levels,
+            "only": shown.level,
+            "seed": shown.seed,
+        }
+        given = {
+            "attempts": attempts,
+            "rollouts": rollouts,
+            "aim": aim,
+            "variation": variation,
+            "world": world,
+        }
+        defaults = inspect.signature(evaluate).parameters
+        again |= {name: value for name, value in given.items() if value != defaults[name].default}
+        options = " ".join(f"--{name} {shlex.quote(str(value))}" for name, value in again.items())
+        lines.append(printable(f"To see a lost game: fowlplay evaluate {options} --record lost"))
     terminal.show(evaluation.as_json() | {"folder": str(folder)}, "\n".join(lines), as_json)

@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import shlex
 from pathlib import Path
 
 import pytest
@@ -76,11 +77,12 @@ def test_agents_meet_the_same_luck_and_seeds_differ(huts):
     assert len({it.shots for it in games}) == 3
 
 
-def test_a_game_is_the_same_on_any_cores_and_among_any_levels(huts, lone_pig):
+@pytest.mark.parametrize("world", ["own", "other"])
+def test_a_game_is_the_same_on_any_cores_and_among_any_levels(huts, lone_pig, world):
     agents, state = {"search": "search", "naive": "naive", "dice": lambda: Dice()}, random.getstate()
-    alone = evaluate(agents, [huts], rollouts=20, seed=2, cores=1).games
+    alone = evaluate(agents, huts, rollouts=20, seed=2, world=world, cores=1).games
     assert random.getstate() == state
-    assert evaluate(agents, [lone_pig, huts], seeds=2, rollouts=20, cores=2).games[-3:] == alone
+    assert evaluate(agents, [lone_pig, huts], seeds=2, rollouts=20, world=world, cores=2).games[-3:] == alone
 
 
 @pytest.mark.parametrize("rollouts", [1, 30])
@@ -180,6 +182,15 @@ def test_a_lost_game_is_recorded_for_report_and_replay(run, run_main, capsys):
     assert (out.count("\n"), "attempt 2, shot 2" in out, told.strip()) == (1, True, "[1, 2]")
 
 
+def test_the_command_that_is_offered_for_a_lost_game_repeats_it_and_leaves_the_tables(run, run_main, capsys):
+    told = run("--agent ber --seed 4 --seeds 2 --attempts 2 --variation 2 --world other --out out")
+    shots = rows_of("out/shots.csv")
+    assert not run_main(*shlex.split(told.partition("lost game: fowlplay")[2]), "--cores", 1, "--json")
+    again = rows_of(f"{json.loads(capsys.readouterr().out)['folder']}/shots.csv")
+    assert again == [it for it in shots if (it["level"], it["seed"]) == ("safe pig", "4")]
+    assert (rows_of("out/shots.csv"), len(list(Path("lost").iterdir()))) == (shots, 1)
+
+
 def test_names_stay_text_in_tables_and_paths(lone_pig, tmp_path):
     sly = lone_pig.model_copy(update={"name": "=1+1/../../\x1b[2J"})
     evaluation = evaluate("ber", [sly, sly], cores=1, out=tmp_path / "out", record=tmp_path / "kept")
@@ -207,8 +218,16 @@ def test_a_mistake_is_named_before_anything_is_played(run, line, cause):
 
 
 @pytest.mark.parametrize(
-    ("given", "cause"), [({"agents": [Plain()]}, "give a class"), ({"agents": "ber", "seeds": 0.5}, "seeds")]
+    ("given", "cause"),
+    [
+        ({"agents": [Plain()]}, "give a class"),
+        ({"seeds": 0.5}, "seeds"),
+        ({"seed": None}, "seed"),
+        ({"variation": 100}, "from 0 to 3"),
+        ({"world": "real"}, "own or other"),
+        ({"levels": [3]}, "give a Level"),
+    ],
 )
 def test_a_mistake_in_python_is_named(lone_pig, given, cause):
     with pytest.raises(InputError, match=cause):
-        evaluate(levels=[lone_pig], **given)
+        evaluate(**{"agents": "ber", "levels": lone_pig} | given)

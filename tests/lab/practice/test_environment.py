@@ -36,10 +36,10 @@ def played(env, seed):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("levels", ["easy", "endless:finals"])
+@pytest.mark.parametrize(("levels", "world"), [("easy", "other"), ("endless:finals", "own")])
 @pytest.mark.parametrize("observation", ["objects", "pixels"])
-def test_gymnasium_accepts_it(levels, observation):
-    check_env(gymnasium.make(NAME, levels=levels, observation=observation).unwrapped)
+def test_gymnasium_accepts_it(levels, world, observation):
+    check_env(gymnasium.make(NAME, levels=levels, observation=observation, world=world).unwrapped)
 
 
 @pytest.mark.parametrize("imports", ["gymnasium", "fowlplay.cli, sys; assert 'numpy' not in sys.modules"])
@@ -94,6 +94,8 @@ def test_a_chosen_level_is_rendered_and_lost_with_its_last_bird(lone_pig, safe_p
         ({"levels": "nowhere"}, "no such file"),
         ({"levels": []}, "empty"),
         ({"observation": "rgb"}, "'pixels'"),
+        ({"variation": math.nan}, "from 0 to 3"),
+        ({"world": "real"}, "own or other"),
     ],
 )
 def test_a_wrong_option_is_named(options, cause):
@@ -113,6 +115,8 @@ def test_a_wrong_level_or_action_is_named():
     env = gymnasium.make(NAME, levels="starter")
     with pytest.raises(InputError, match="1 to 8"):
         env.reset(options={"level": 0})
+    with pytest.raises(InputError, match="not 'levels'"):
+        env.reset(options={"levels": 1})
     env.reset()
     for action in ([0.1], [math.nan, 0]):
         with pytest.raises(ValueError, match="two numbers"):
