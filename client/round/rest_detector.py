@@ -47,23 +47,24 @@ class RestDetector:
             self._is_still = self._compared is not None and is_level_still(self._compared[0], look)
             self.saw_action |= self._compared is not None and not self._is_still
             self._compared, self._last_motion = (look, now), self._last_motion if self._is_still else now
-        if look.page is Page.PLAYING and look.score is not None and (look.pigs or not self._has_rested):
-            if self._shows_bonus(look):  # the game has come to rest, even if the picture has not
-                self._has_rested = True
-            else:
-                self.running_score = look.score
-                self._score_without_pigs = None if look.pigs or look.problem else look.score
-                self._has_rested = self._is_still and not (look.pigs or look.problem)
+        if look.page is Page.PLAYING and look.score is not None:
+            self._note_score(look, look.score)
         self.look = look
         self.saw_action |= look.sling is not None and not look.loaded
         self._last_good_view = self._last_good_view if self.problem else now
         self.camera.note(look, now)
 
-    def _shows_bonus(self, look: Glance) -> bool:
-        if look.pigs or look.score is None or self._score_without_pigs is None:
-            return False
-        rise = look.score - self._score_without_pigs
-        return rise > 0 and rise % POINTS_PER_UNUSED_BIRD == 0
+    def _note_score(self, look: Glance, score: int) -> None:
+        """The running score leaves out the bonus for unused birds, which comes once all is at rest."""
+        if not look.pigs and self._score_without_pigs is not None:
+            bonuses, points = divmod(max(0, score - self._score_without_pigs), POINTS_PER_UNUSED_BIRD)
+            self._has_rested |= bonuses > 0 and not points  # the game has, even if the picture has not
+            if self._has_rested:  # a block may yet break after a pause
+                self.running_score = self._score_without_pigs + points
+                return
+        self.running_score = score
+        self._score_without_pigs = None if look.pigs or look.problem else score
+        self._has_rested = self._is_still and not (look.pigs or look.problem)
 
     @property
     def has_final_running_score(self) -> bool:

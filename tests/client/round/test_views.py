@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arena import camera, game
-from arena.art import draw_lost, draw_won
+from arena.art import draw_lost, draw_play, draw_won
 from arena.faults import Fault, TimedFault
 from arena.level_files import Level
 from arena.window import DISPLACED
@@ -257,3 +257,10 @@ def test_an_end_page_that_the_server_has_not_yet_named_needs_no_remedy(page):
     detector.note(glance(page), 20)
     assert detector.may_have_won is (glance(page).score == 142)
     assert Remedies().next(detector, []) is None
+
+
+def test_points_that_come_after_a_pause_count_but_the_bonus_does_not(lone_pig):
+    detector, cleared = RestDetector(0, Bird.RED, 0, CameraWatch()), replace(lone_pig.scene, bodies=())
+    for second, score in enumerate((5200, 5200, 5700, 15_700, 25_700)):
+        detector.note(glance(draw_play(cleared, score)), second)
+    assert (detector.running_score, detector.has_final_running_score) == (5700, True)
