@@ -62,6 +62,11 @@ def load_picture(path: str | Path) -> Picture:
         raise InputError(f"{path}: {cause}") from None
 
 
+def is_lossy_file(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix in (".jpg", ".jpeg") or (suffix == ".webp" and _LOSSLESS_WEBP not in path.read_bytes())
+
+
 def _from_palette(path: Path, image: Image.Image) -> Image.Image:
     pixels = np.asarray(image)
     changes = np.diff(pixels, axis=1).any(axis=2).mean()

@@ -276,8 +276,8 @@ class Simulation:
         if piece is None:
             return
         substance = self.physics.substances[piece.body.material]
-        damage = min(piece.strength, (force - substance.defence) / substance.toughness)
-        if damage > 0:
+        if force > substance.defence:
+            damage = min(piece.strength, (force - substance.defence) / substance.toughness)
             piece.strength -= damage
             self.points += constants.POINTS_PER_DAMAGE * int(damage) * is_scored
             if piece.strength <= 0:

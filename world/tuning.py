@@ -21,6 +21,7 @@ SHIPPED = {
 """For each world: the one that agents model, and one on another engine that none of ours shares."""
 _SHIPPED_WITH_VERSION_1 = Path(__file__).with_name("physics_version_1.json")
 """What `train` of release 0.1 started from, usually and with `--blank`."""
+_SIGNED = ("pivot_right", "pivot_up", "tap_delay", "blue_gap", "per_slope")
 
 
 def constants_of(part: Any, prefix: str = "") -> dict[str, float]:
@@ -88,7 +89,7 @@ def load_physics(path: Path, base: Physics | None = None) -> Physics:
             constants = _from_version_1(constants, usual, path)
         _check(constants, usual, path)
         return replace(with_constants(base, constants), engine=int(constants.get("engine", base.engine)))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError(f"{path}: not a file of physical constants, or a damaged one ({error!r})") from error
 
 
@@ -109,7 +110,8 @@ def _from_version_1(
 def _check(constants: Mapping[str, float], usual: Mapping[str, float], path: Path) -> None:
     may_be_zero = {name for name, value in constants_of(Physics()).items() if value == 0}
     for name, value in constants.items():
-        is_possible = value > 0 or name in may_be_zero or name.endswith(("blue_gap", "per_slope", "damping"))
+        is_zero = value == 0 and (name in may_be_zero or name.endswith("damping"))
+        is_possible = value > 0 or is_zero or name.endswith(_SIGNED)
         if (
             name not in usual
             or not (math.isfinite(value) and is_possible)

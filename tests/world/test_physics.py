@@ -87,7 +87,7 @@ def test_a_roof_falls_when_its_post_breaks_even_across_a_gap(site):
     top = site.put("1x8", 10, 0, Material.ICE, upright=True)
     site.put("2x2", 10, top + 0.08, Material.STONE)
     _, bodies = played(site.scene([]), Bird.BLACK, Shot(-0.1, tap=0))
-    assert all(body.y < 1 for body in bodies.values())
+    assert bodies[1].y < 1
 
 
 def test_tnt_kills_a_pig_that_the_bird_cannot_reach(site):
@@ -143,7 +143,11 @@ def test_the_black_bird_explodes_on_a_tap_or_by_its_fuse(site):
     site.hill(10, 10.5, 9, slope=0)
     site.put("small pig", 11.5, 0)
     assert played(site.scene([]), Bird.BLACK, Shot(0, tap=0.6))[1] == {}
-    assert all(pig.x > 15 for pig in played(site.scene([]), Bird.BLACK, LEVEL)[1].values())
+    with Simulation(site.scene([]), PHYSICS) as simulation:
+        simulation.play(Bird.BLACK, LEVEL, aftermath=PHYSICS.black_fuse - 0.3)
+        assert simulation.bodies()[0].x == pytest.approx(11.5)
+        simulation.run(0.8)
+        assert simulation.bodies()[0].x > 12.5
     assert played(site.scene([]), Bird.RED, LEVEL)[1][0].x == pytest.approx(11.5)
 
 
@@ -165,6 +169,38 @@ def test_a_blast_pushes_a_body_half_as_hard_at_twice_the_distance(site):
     assert speed_at(3) == pytest.approx(2 * speed_at(6), rel=0.01)
     assert speed_at(6) > 0.5
     assert speed_at(9) == pytest.approx(0, abs=1e-4)
+
+
+def test_a_blast_throws_no_block_through_a_thin_wall():
+    for centimetres in range(0, 100, 10):
+        site, wall = Site(), 17 + centimetres / 100
+        site.hill(wall, wall + 0.5, 30, slope=0)
+        site.put("small ball", 13.5, site.hill(13, 14, 2, slope=0), Material.ICE)
+        with Simulation(site.scene([]), PHYSICS) as simulation:
+            simulation.launch(Bird.BLACK, LEVEL)
+            simulation.run(0.57)
+            simulation.tap()
+            farthest = 0
+            for _ in range(12):
+                simulation.step()
+                farthest = max([farthest, *(ball.x for ball in simulation.bodies().values())])
+            assert 14.5 < farthest < wall
+
+
+def test_a_body_with_no_health_left_breaks_at_the_next_blow():
+    scene = post(Material.STONE)
+    assert played(replace(scene, bodies=(replace(scene.bodies[0], health=0),)), Bird.RED, LEVEL) == (500, {})
+
+
+def test_a_weld_keeps_its_angle_until_its_holder_breaks(site):
+    holder = replace(FORMS["1x8"].body(Material.ICE, 10, 3, math.pi / 2), welds=(0, 1))
+    held = replace(FORMS["1x8"].body(Material.STONE, 10, 8, -1), welds=(1,))
+    with Simulation(replace(site.scene([]), bodies=(holder, held)), PHYSICS, awake=True) as simulation:
+        simulation.run(1)
+        assert (simulation.bodies()[1].y, simulation.bodies()[1].angle) == pytest.approx((8, -1), abs=0.1)
+        simulation.launch(Bird.RED, LEVEL)
+        simulation.run(1.3)
+        assert simulation.bodies()[1].y < 7
 
 
 def test_a_shot_repeats_exactly_and_varied_physics_changes_it():

@@ -60,6 +60,9 @@ def test_constants_are_changed_by_name_and_survive_a_file(tmp_path):
         ({"version": 2, "constants": {"engine": 4}}, "engine"),
         ({"version": 1, "constants": {"substances.ice.density": 0}}, "density"),
         ({"version": 1, "constants": {"flight.speed": 0}}, "speed"),
+        ({"version": 2, "constants": {"substances.wood.angular_damping": -1}}, "damping"),
+        ({"version": 2, "constants": {"substances.wood.restitution": -1}}, "restitution"),
+        ({"version": 2, "constants": {"bird_blow": 10**400}}, "damaged"),
     ],
 )
 def test_a_bad_file_of_constants_is_refused(tmp_path, content, cause):

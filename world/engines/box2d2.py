@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 from world.constants import GRAVITY, Substance
-from world.engines import FIXED, STEP, SUB_STEPS, Engine, Form, Hit, Matter
+from world.engines import FIXED, MISSILES, STEP, SUB_STEPS, Engine, Form, Hit, Matter
 
 # SWIG's types lack a __module__, and the warning about it crashes Python if warnings are errors.
 with warnings.catch_warnings(action="ignore"):
@@ -15,6 +15,8 @@ _FEWEST_SUB_STEPS = 2
 _SCALE = 2
 """Units to a metre, about as in the game. The engine's tolerances are in its own units."""
 _VELOCITY_ITERATIONS, _POSITION_ITERATIONS = 8, 3
+_FLUNG = 30.0
+"""Metres a second above which a block could cross a thin wall in one step. Only a blast gives that."""
 
 
 class _Listener(Box2D.b2ContactListener):  # type: ignore[misc]
@@ -40,9 +42,9 @@ class Box2DEngine(Engine):
     def __init__(self) -> None:
         self._listener = _Listener()
         self._world = Box2D.b2World(gravity=(0, -GRAVITY * _SCALE), contactListener=self._listener)
-        self._world.continuousPhysics = (
-            False  # birds take short steps instead, which fits the real shots better
-        )
+        # Only for flung blocks. Birds take short steps instead, which fits the real shots better.
+        self._world.continuousPhysics = False
+        self._flung: set[int] = set()
         self._fixed = self._world.CreateStaticBody(userData=FIXED)
         self._body_definition = Box2D.b2BodyDef(type=Box2D.b2_dynamicBody)
         self._fixture_definition = Box2D.b2FixtureDef()
@@ -105,6 +107,9 @@ class Box2DEngine(Engine):
             body.awake = False
 
     def step(self, parts: int = 1) -> list[Hit]:
+        if self._flung:
+            self._flung.intersection_update(self.faster_than(_FLUNG))
+            self._world.continuousPhysics = bool(self._flung)
         steps = SUB_STEPS if parts > 1 else _FEWEST_SUB_STEPS
         for _ in range(steps // parts):
             self._world.Step(STEP / steps, _VELOCITY_ITERATIONS, _POSITION_ITERATIONS)
@@ -132,7 +137,10 @@ class Box2DEngine(Engine):
         self._bodies[number].position = _units(position)
 
     def set_velocity(self, number: int, velocity: complex) -> None:
-        self._bodies[number].linearVelocity = _units(velocity)
+        body = self._bodies[number]
+        body.linearVelocity = _units(velocity)
+        if abs(velocity) > _FLUNG and body.fixtures[0].filterData.groupIndex != MISSILES:
+            self._flung.add(number)
 
 
 def _metres(vector: Any) -> complex:

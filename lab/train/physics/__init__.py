@@ -10,6 +10,7 @@ from lab.train.physics import taps, trails
 from lab.train.physics.collisions import fit_collisions
 from lab.train.physics.loss import Example
 from lab.workers import Mapper
+from vision.pictures import is_lossy_file
 from world.constants import Flight, Physics
 from world.forecast import WorldModel
 
@@ -31,7 +32,7 @@ def fit_physics(
 
 def examples_of(shots: Sequence[SeenShot]) -> list[Example]:
     # JPEG blurs the blocks, and a scene that was misread teaches the wrong physics.
-    lossless = (it for it in shots if it.recorded.picture.suffix.lower() in (".png", ".json"))
+    lossless = (it for it in shots if not is_lossy_file(it.recorded.picture))
     return [Example.of_shot(it) for it in lossless if it.recorded.points is not None]
 
 

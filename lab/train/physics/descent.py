@@ -6,6 +6,7 @@ and then the opposite way under the same luck, and a regression over many trials
 
 import functools
 import random
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatch
 
@@ -52,7 +53,8 @@ def descend(
         ]
     )
     # A level with many shots counts for more than one with few, but not in proportion.
-    weights = [sum(it.scene is other.scene for other in examples) ** -0.5 for it in examples]
+    shots_at = Counter(id(it.scene) for it in examples)
+    weights = [shots_at[id(it.scene)] ** -0.5 for it in examples]
     for _ in mapper.track(range(generations), generations, "generations"):
         signs = np.reshape(chance.choices((-1, 1), k=trials * len(factors)), (trials, -1))
         chosen = [

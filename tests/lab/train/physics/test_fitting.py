@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from lab.levels.site import Site
 from lab.shots.attempts import read_attempts
@@ -61,6 +62,17 @@ def test_the_fit_finds_a_game_in_which_stone_is_lighter():
         Physics().breeds[Bird.BLUE].damage,
     )
     assert collisions.fit_collisions(Physics(), examples, ONE_CORE) == Physics()
+
+
+@pytest.mark.parametrize(
+    ("name", "lossless"),
+    [("a.png", True), ("a.BMP", True), ("a.webp", True), ("a.webp", False), ("a.JPG", False)],
+)
+def test_collisions_are_fitted_to_lossless_pictures_of_any_format(tmp_path, name, lossless):
+    Image.new("RGB", (8, 8)).save(tmp_path / name, lossless=lossless)
+    (seen,) = played(Physics(), 1)
+    seen = replace(seen, recorded=replace(seen.recorded, picture=tmp_path / name))
+    assert len(fitting.examples_of([seen])) == lossless
 
 
 def test_whole_attempts_are_read_without_their_bonus(real_game):
