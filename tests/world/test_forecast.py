@@ -17,6 +17,7 @@ from world.layout import Layout
 from world.noise import EXACT, Noise
 from world.physics import Simulation
 from world.scene import Bird, Body, Material, Shape
+from world.tuning import shipped_physics
 
 
 def test_a_sure_hit_a_graze_and_a_miss(site):
@@ -112,6 +113,8 @@ bodies = st.builds(
     0.0,
     0,
 )
-def test_no_scene_is_too_degenerate(bodies, bird, angle, tap):
+@pytest.mark.parametrize("world", ["own", "other"])
+def test_no_scene_is_too_degenerate(world, bodies, bird, angle, tap):
     layout = Layout(replace(Site().scene([]), bodies=tuple(bodies) * 2))
-    assert 0 <= WorldModel(guesses=1).forecast(layout, bird, Shot(angle, tap), rollouts=1).points < 1e6
+    model = WorldModel(shipped_physics(world), guesses=1)
+    assert 0 <= model.forecast(layout, bird, Shot(angle, tap), rollouts=1).points < 1e6
