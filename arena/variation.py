@@ -12,11 +12,11 @@ from world.noise import guessed_physics
 from world.scene import Scene
 from world.tuning import shipped_physics, with_constants
 
-_CONSTANTS_SPREAD = 1.0
-"""Times the spread that the agents' model allows for."""
+_CONSTANTS_SPREAD = 2.5
+"""Times the spread that the agents' model allows for. It also stands in for errors in the model's form."""
 _SPEED_SPREAD = 0.003
 """Real trails pin the speed down far better than anything else."""
-_BODY_SPREAD, _PULL_SPREAD = 0.3, 0.1
+_BODY_SPREAD, _PULL_SPREAD = 0.5, 0.1
 
 
 def hidden_physics(chance: random.Random, variation: float = 1.0, around: Physics | None = None) -> Physics:

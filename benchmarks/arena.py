@@ -8,12 +8,12 @@ import asyncio
 import itertools
 import random
 import runpy
-import statistics
 import time
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import sem
 
 from arena.game import Game
 from arena.server import Arena
@@ -31,7 +31,7 @@ from world.tuning import SHIPPED, shipped_physics
 
 
 def predicted_and_played(job):
-    scene, drags, rounds, variation = job
+    name, scene, drags, rounds, variation = job
     opening = Game(Layout(scene), shipped_physics(), random.Random(0), 0)
     seen, model = see(opening.picture()).scene, WorldModel(shipped_physics())
     opening.close()
@@ -40,7 +40,8 @@ def predicted_and_played(job):
     predicted = [model.forecast(layout, seen.bird, shot, ROLLOUTS).points for shot in shots]
     played = []
     for world, seed in rounds:
-        chance = random.Random(f"arena {seed}")
+        # One draw for all levels, as in a round, would leave the mean to the luck of a few draws.
+        chance = random.Random(f"arena {seed} {name}")
         physics = hidden_physics(chance, variation, shipped_physics(world))
         level = hidden_layout(scene, chance, variation)
         played.append([points_of(Game(level, physics, chance, 0), drag) for drag in drags])
@@ -91,7 +92,7 @@ def main():
     print(f"A screenshot of {len(largest.scene.bodies)} bodies: {median} ms; 95th percentile {slow}")
     with Mapper() as mapper:
         rounds = list(itertools.product(options.worlds, options.seeds))
-        jobs = [(levels[it].scene, drags[it], rounds, options.variation) for it in levels]
+        jobs = [(it.name, levels[it].scene, drags[it], rounds, options.variation) for it in levels]
         by_level = [
             [ranking(np.array(predicted), np.array(it))[0] for it in played]
             for predicted, played in mapper(predicted_and_played, jobs)
@@ -99,7 +100,7 @@ def main():
     print(f"{sum(map(len, drags.values()))} shots at {len(levels)} levels")
     by_world = np.nanmean(by_level, axis=0).reshape(len(options.worlds), -1)
     for world, by_seed in zip(options.worlds, by_world, strict=True):
-        print(f"{world}: rho {statistics.fmean(by_seed):.2f}; by seed {by_seed.round(2).tolist()}")
+        print(f"{world}: rho {by_seed.mean():.2f}, standard error {sem(by_seed):.2f}")
 
 
 if __name__ == "__main__":
