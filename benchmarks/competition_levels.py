@@ -22,6 +22,7 @@ from world.files import files_in
 from world.geometry import outline
 from world.scene import Material, Page
 from world.settling import stands
+from world.tuning import shipped_physics
 
 FALL_METRES = 1.0
 SIDE_MENU = 35
@@ -36,7 +37,7 @@ def report_standing(folder):
         except InputError as error:
             print(error)
             continue
-        standing.append(stands(scene))
+        standing.append([stands(scene), stands(scene, shipped_physics("other"))])
         written, _ = read_scene(LevelFile.model_validate_json(read_level_text(file)))
         each = [math.inf]
         if len(written.bodies) == len(scene.bodies):
@@ -45,10 +46,12 @@ def report_standing(folder):
         moves += each
         fallen.append(sum(move > FALL_METRES for move in each))
     median, most = np.percentile(moves, (50, 95), method="nearest")
+    own, other = np.sum(standing, axis=0)
     print(
-        f"{folder.name}: {len(standing)} of {len(files)} import, {sum(standing)} stand when woken, and in "
-        f"{fallen.count(0)} no body came to rest over {FALL_METRES:g} m from its place in the file "
-        f"({sum(fallen)} of {len(moves)} bodies did; median {median:.2f} m, 95% within {most:.2f} m)"
+        f"{folder.name}: {len(standing)} of {len(files)} import, {own} stand when woken ({other} in the "
+        f"other world), and in {fallen.count(0)} no body came to rest over {FALL_METRES:g} m "
+        f"from its place in the file ({sum(fallen)} of {len(moves)} bodies did; "
+        f"median {median:.2f} m, 95% within {most:.2f} m)"
     )
 
 

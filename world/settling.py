@@ -4,6 +4,7 @@ import math
 import time
 from dataclasses import replace
 
+from world.constants import Physics
 from world.engines import STEP
 from world.errors import InputError
 from world.physics import Simulation
@@ -17,9 +18,9 @@ _CREEP = 0.1
 """Metres that a body at rest may still move in a trial."""
 
 
-def stands(scene: Scene) -> bool:
+def stands(scene: Scene, physics: Physics | None = None) -> bool:
     """Whether all stays whole and in place once it is woken."""
-    with Simulation(scene, awake=True) as simulation:
+    with Simulation(scene, physics, awake=True) as simulation:
         simulation.run(_TRIAL_SECONDS)
         return not simulation.points and _stayed(scene, simulation.bodies())
 
