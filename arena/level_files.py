@@ -146,18 +146,26 @@ LevelSources = Level | str | Path | Sequence[Level | str | Path]
 
 def load_levels(source: LevelSources = DEFAULT_SET) -> list[Level]:
     """From a level file, a folder of them (in the order of their names), a bundled set's name or a list."""
-    if isinstance(source, Level):
-        return [source]
-    if not isinstance(source, str | os.PathLike):
-        if not isinstance(source, Iterable):
-            raise InputError(f"give a Level, a path or a set's name, not a {type(source).__name__}")
-        return [level for it in source for level in load_levels(it)]
-    levels = [load_level(file) for file in find_levels(source)]
-    if changed := sum(bool(level.left_out) for level in levels):
+    found = list(_levels_and_files(source))
+    levels = [it if isinstance(it, Level) else load_level(it) for it in found]
+    read = (level for level, it in zip(levels, found, strict=True) if level is not it)
+    if changed := sum(bool(level.left_out) for level in read):
         logging.getLogger(__name__).warning(
             "%d of %d levels differ from their files; `fowlplay levels show` says how", changed, len(levels)
         )
     return levels
+
+
+def _levels_and_files(source: LevelSources) -> Iterator[Level | Path]:
+    if isinstance(source, Level):
+        yield source
+    elif isinstance(source, str | os.PathLike):
+        yield from find_levels(source)
+    elif isinstance(source, Iterable):
+        for it in source:
+            yield from _levels_and_files(it)
+    else:
+        raise InputError(f"give a Level, a path or a set's name, not a {type(source).__name__}")
 
 
 def find_levels(source: str | Path) -> list[Path]:

@@ -134,3 +134,12 @@ def test_any_value_anywhere_gives_a_level_that_runs_or_an_input_error(tmp_path, 
             assert plays_or_is_refused(tmp_path / "any.json")
 
     check()
+
+
+def test_a_list_of_files_gets_one_count_of_the_levels_with_remarks(lone_pig, tmp_path, caplog):
+    remarked, paths = lone_pig.model_copy(update={"left_out": ("an egg",)}), [tmp_path / "a", tmp_path / "b"]
+    for path in paths:
+        add_level(remarked, path)
+    levels = load_levels([*paths, lone_pig])
+    assert load_levels(levels) == levels
+    assert [it.partition(" differ")[0] for it in caplog.messages] == ["2 of 3 levels"]
