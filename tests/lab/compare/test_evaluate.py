@@ -114,7 +114,7 @@ def test_an_agent_that_thinks_until_its_time_is_up_gets_as_many_looks_as_rollout
                 looks.append(1)
             return plain_shot(turn.scene)
 
-    assert evaluate(Patient, [lone_pig], rollouts=50, cores=1).agents["Patient"].cleared == 1
+    assert evaluate(Patient, [lone_pig], rollouts=50, variation=0, cores=1).agents["Patient"].cleared == 1
     assert len(looks) == 50
 
 
@@ -134,7 +134,7 @@ def test_a_failing_agent_gets_fallback_shots_and_one_traceback(lone_pig, caplog)
         def shoot(self, turn):
             return 1 / 0
 
-    evaluation = evaluate(Broken, [lone_pig], seeds=3, cores=1)
+    evaluation = evaluate(Broken, [lone_pig], seeds=3, variation=0, cores=1)
     assert evaluation.agents["Broken"].fallback_shots == 3
     assert "ZeroDivisionError" in str(evaluation)
     assert caplog.text.count("return 1 / 0") == 1
@@ -145,7 +145,7 @@ def test_an_interrupted_run_goes_on_unless_the_agent_has_changed(run, weights, i
     Path("mine.py").write_text(COUNTING)
     Path("weights").write_text("0")
     Path("stop").touch()
-    line = "--agent mine.py:Mine --seeds 3 --json"
+    line = "--agent mine.py:Mine --seeds 3 --variation 0 --json"
     assert run(line) == 130
     for name in ("stop", "shots"):
         Path(name).unlink()
