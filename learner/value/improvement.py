@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from learner.value.model import ValueEstimate
 from world.constants import POINTS_PER_UNUSED_BIRD
@@ -21,6 +21,8 @@ _OVERLAP = 0.6
 """The weight of a position: those of one attempt share their ending."""
 _FIRST_WRECKAGE = 15_000
 """As if so many points had already come out as promised."""
+_NEAREST_MISS = 0.05
+"""The most chance of a win that a miss stands for. Shots that do win now and then come first."""
 
 
 class Gain(NamedTuple):
@@ -64,6 +66,12 @@ class ExpectedImprovement(NamedTuple):
         lead = (score - self.best) / blur
         excess = blur * (max(lead, 0) + math.log1p(math.exp(-abs(lead))))
         return Gain(chance * excess, chance * _logistic(lead))
+
+
+def near_miss(with_bird_back: ValueEstimate) -> ValueEstimate:
+    """A last bird's miss hints at a win close by, the more so the easier it is to clear what it left."""
+    chance = _NEAREST_MISS * expit(with_bird_back.odds[0])
+    return with_bird_back._replace(odds=(float(logit(chance)),), wreckage=(0.0,))
 
 
 def learnt_improvement(best: int, continuations: Sequence[Continuation]) -> ExpectedImprovement:

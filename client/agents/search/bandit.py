@@ -17,6 +17,8 @@ _PRIOR_WEIGHT = 3.0
 _LOOKAHEAD_PRIOR_WEIGHT = 4.0
 _MODEL_WORTH = 3.0
 """In real shots: all the rollouts of a shot together count as this many."""
+_TIE = 1e-12
+"""Of equal shots the best tested leads. If rounding errors chose, each would be proven in turn."""
 _UNCHANGED = 0.9
 """The likeness of shots that differ by little more than the game's own noise."""
 _SAME_ANGLE, _SAME_TAP, _SAME_POWER = math.radians(0.4), 0.12, 0.01
@@ -113,7 +115,9 @@ class ShotBandit:
         return all(it.samples for it in self.arms.values())
 
     def leaders(self, count: int) -> list[Arm]:
-        return heapq.nlargest(count, self._playable(), key=self.gain)
+        return heapq.nlargest(
+            count, self._playable(), key=lambda it: self.gain(it) * (1 + _TIE * len(it.samples))
+        )
 
     def contenders(self, count: int) -> list[Arm]:
         """Those that may yet turn out to be the best."""

@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from learner.value.improvement import ExpectedImprovement
+from learner.value.improvement import ExpectedImprovement, near_miss
 from learner.value.model import ValueEstimate, shipped_value_model
 from planner.mcts.budget import Budget
 from planner.mcts.player import Player
@@ -71,10 +71,18 @@ class Lookahead(NamedTuple):
     gain: float
 
 
-def try_shots(question: Question, shots: Sequence[Shot], seed: int) -> list[Sample]:
-    model, start, chance = _set_up(question, seed)
-    ends = (model.step(start, shot, chance) for shot in shots)
-    return [Sample(shipped_value_model().estimate(end), end.points - start.points) for end in ends]
+def try_shots(question: Question, trials: Sequence[tuple[Shot, int]]) -> list[Sample]:
+    """Each shot comes with the seed of its luck."""
+    model, start = _set_up(question)
+    ends = (model.step(start, shot, Random(seed)) for shot, seed in trials)
+    return [Sample(_estimate(start, end), end.points - start.points) for end in ends]
+
+
+def _estimate(start: Position, end: Position) -> ValueEstimate:
+    values = shipped_value_model()
+    if end.scene.pigs and not end.scene.birds:
+        return near_miss(values.estimate(Position(replace(end.scene, birds=start.scene.birds), end.points)))
+    return values.estimate(end)
 
 
 def look_ahead(question: Question, shot: Shot, follow_ups: Sequence[Shot], seed: int) -> Lookahead | None:
@@ -82,7 +90,7 @@ def look_ahead(question: Question, shot: Shot, follow_ups: Sequence[Shot], seed:
 
     `follow_ups` did well after other outcomes, and are tried first.
     """
-    model, start, chance = _set_up(question, seed)
+    (model, start), chance = _set_up(question), Random(seed)
     ends = [end for _ in range(_OUTCOMES) if not (end := model.step(start, shot, chance)).is_over]
     promises = [question.worth(end) for end in ends]
     if sum(promises) < 1:
@@ -108,8 +116,8 @@ def plan(question: Question, position: Position, seed: int) -> Shot:
     return player.act(position, Budget(steps=tree_steps(question.scene)))
 
 
-def _set_up(question: Question, seed: int) -> tuple[ShotModel, Position, Random]:
-    return _model(question.constants), _position(question.scene, question.points), Random(seed)
+def _set_up(question: Question) -> tuple[ShotModel, Position]:
+    return _model(question.constants), _position(question.scene, question.points)
 
 
 @lru_cache(maxsize=32)

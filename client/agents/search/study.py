@@ -32,7 +32,8 @@ class Study:
         self._planning_rollouts = 0
         self._job_size = jobs.rollouts_in_a_job(question.scene)
         self._plan_size = jobs.rollouts_in_a_plan(question.scene)
-        self._chance = chance
+        self._chance, self._luck = chance, chance.getrandbits(32)
+        """Every shot's n-th rollout has the seed `_luck + n`, so all meet the same luck."""
         self._can_plan = question.modules is not None and len(question.scene.birds) > 1
         self._sampler = ShotSampler(question.scene, flight)
         self._new = itertools.chain(dict.fromkeys(hints), self._sampler.shots(chance))
@@ -80,8 +81,11 @@ class Study:
 
     def _try(self, shots: Sequence[Shot]) -> Job:
         self.rollouts += len(shots)
-        work = partial(jobs.try_shots, self.question, shots, self._chance.getrandbits(32))
-        return Job(work, partial(self.bandit.take, [self.bandit.ask(shot) for shot in shots]), len(shots))
+        arms, trials = [], []
+        for shot in shots:
+            arms.append(arm := self.bandit.ask(shot))
+            trials.append((shot, self._luck + arm.asked))
+        return Job(partial(jobs.try_shots, self.question, trials), partial(self.bandit.take, arms), len(shots))
 
     def plan_after(self, arm: Arm) -> Job:
         arm.lookaheads_asked += 1
