@@ -50,22 +50,27 @@ class ExpectedImprovement(NamedTuple):
     def gain(self, estimate: ValueEstimate) -> Gain:
         """Only a level's best score counts, so a gamble that may beat it outranks a sure win that cannot."""
         score = float(estimate.points + POINTS_PER_UNUSED_BIRD * estimate.birds)
+        at_once = self._of_win(score, _SCORE_BLUR)
         if not estimate.pigs:
-            return self._of_win(score, _SCORE_BLUR, 1)
-        wins, blur, cleared = [Gain(0, 0)], _SCORE_BLUR, 0.0
+            return at_once
+        # A later win never counts for more than an earlier one, or a living pig would be an asset.
+        # But to beat a best score, the next bird may have to wreck more than it is worth unused.
+        win = Gain(math.inf, 1) if self.best else at_once
+        points, chance, blur, cleared = 0.0, 0.0, _SCORE_BLUR, 0.0
         for odds, wreckage in zip(estimate.odds, estimate.wreckage, strict=True):
             score += self.wreckage_factor * wreckage - POINTS_PER_UNUSED_BIRD
             blur = math.hypot(blur, _WRECKAGE_BLUR * self.wreckage_factor * wreckage)
-            within = _logistic(odds + self.odds_shift)
-            wins.append(self._of_win(score, blur, within - cleared))
+            win, within = min(win, self._of_win(score, blur)), _logistic(odds + self.odds_shift)
+            points += (within - cleared) * win.points
+            chance += (within - cleared) * win.chance
             cleared = within
-        return Gain(*map(sum, zip(*wins, strict=True)))
+        return Gain(points, chance)
 
-    def _of_win(self, score: float, blur: float, chance: float) -> Gain:
+    def _of_win(self, score: float, blur: float) -> Gain:
         """Scores scatter as a logistic distribution, whose expected excess has this closed form."""
         lead = (score - self.best) / blur
         excess = blur * (max(lead, 0) + math.log1p(math.exp(-abs(lead))))
-        return Gain(chance * excess, chance * _logistic(lead))
+        return Gain(excess, _logistic(lead))
 
 
 def near_miss(with_bird_back: ValueEstimate) -> ValueEstimate:

@@ -85,7 +85,9 @@ class Study:
         for shot in shots:
             arms.append(arm := self.bandit.ask(shot))
             trials.append((shot, self._luck + arm.asked))
-        return Job(partial(jobs.try_shots, self.question, trials), partial(self.bandit.take, arms), len(shots))
+        return Job(
+            partial(jobs.try_shots, self.question, trials), partial(self.bandit.take, arms), len(shots)
+        )
 
     def plan_after(self, arm: Arm) -> Job:
         arm.lookaheads_asked += 1

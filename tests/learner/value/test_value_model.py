@@ -4,7 +4,7 @@ import pytest
 
 from client.agent import Attempt, Decision, Outcome
 from lab.levels.site import Site
-from lab.train.value import fit_value_model
+from lab.train.value import calibration, fit_value_model
 from learner.bandits.modules import CHOICES, context_of, module_bandits, shipped_matches
 from learner.value.improvement import Continuation, ExpectedImprovement, learnt_improvement
 from learner.value.model import ValueEstimate, shipped_value_model
@@ -35,8 +35,9 @@ def test_a_pig_is_harder_the_more_it_is_sheltered():
     shelters = [shelter_of(it, shipped_physics().flight) for it in scenes]
     assert 0 == shelters[0].cover[0] < shelters[1].cover[0] < shelters[2].cover[0]
     assert [it.is_hidden[0] for it in shelters] == [0, 0, 0, 1]
-    odds = [estimate_of(it).odds[0] for it in scenes]
-    assert odds == sorted(odds, reverse=True)
+    bare, under_ice, under_stone, hidden = (estimate_of(it).odds[0] for it in scenes)
+    assert bare > under_ice > under_stone
+    assert bare > hidden
 
 
 def test_a_gamble_outranks_a_sure_win_only_when_that_would_not_count():
@@ -59,19 +60,35 @@ def test_a_level_that_goes_worse_than_promised_lowers_every_hope():
     assert worse.wreckage_factor < 1 < better.wreckage_factor
 
 
-def test_the_fit_learns_which_positions_need_more_birds():
-    def attempt(cover, shots):
-        scenes = [pig_under(cover, birds) for birds in range(4, 3 - shots, -1)]
-        outcomes = (
-            Outcome(1, before, Decision(Shot(1)), 700, after) for before, after in itertools.pairwise(scenes)
-        )
-        return Attempt(tuple(outcomes), True, 1)
+def attempt(cover, shots):
+    scenes = [pig_under(cover, birds) for birds in range(4, 3 - shots, -1)]
+    outcomes = (
+        Outcome(1, before, Decision(Shot(1)), 700, after) for before, after in itertools.pairwise(scenes)
+    )
+    return Attempt(tuple(outcomes), True, 1)
 
-    # The reverse of the truth, so that it can only come from the data.
-    value_model = fit_value_model([attempt(None, 4), attempt("hill", 1)] * 20)
-    bare, hidden = (value_model.estimate(Position(pig_under(it))) for it in (None, "hill"))
-    assert bare.odds[0] < 0 < hidden.odds[0]
+
+def bare_and_hidden_after(attempts):
+    value_model = fit_value_model(attempts)
+    return (value_model.estimate(Position(pig_under(it))) for it in (None, "hill"))
+
+
+def test_the_fit_learns_which_positions_need_more_birds():
+    bare, hidden = bare_and_hidden_after([attempt(None, 1), attempt("hill", 4)] * 20)
+    assert hidden.odds[0] < 0 < bare.odds[0]
     assert bare.wreckage[0] == pytest.approx(700, abs=5)
+
+
+def test_no_data_teaches_that_shelter_makes_a_pig_easier():
+    bare, hidden = bare_and_hidden_after([attempt(None, 4), attempt("hill", 1)] * 20)
+    assert hidden.odds == bare.odds
+
+
+def test_calibration_is_of_attempts_that_the_fit_has_not_seen():
+    # Only every fifth attempt needs a second bird, so the fit that foretells those has seen none like them.
+    lines = calibration([attempt(None, 2), *[attempt(None, 1)] * 4] * 20)
+    assert lines[0].endswith("cleared 100% of 80")
+    assert lines[1].endswith("cleared 95% of 380")
 
 
 def test_the_shipped_matches_cover_every_module_and_choose_valid_ones():
