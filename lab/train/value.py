@@ -102,7 +102,7 @@ def _logistic_regression(rows: np.ndarray, truths: np.ndarray, burdens: int) -> 
     return optimize.minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
 
 
-def main(attempts: int = 330, seed: int = 0) -> None:
+def main(attempts: int = 200, seed: int = 0) -> None:
     """The attempts are played with the present model, each on a level of its own."""
     with Mapper() as mapper:
         played = list(mapper(play_to_the_end, range(seed, seed + attempts)))
