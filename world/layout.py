@@ -1,5 +1,6 @@
 """A scene made ready for the engine, once for any number of simulations."""
 
+import atexit
 from functools import lru_cache
 
 import numpy as np
@@ -71,6 +72,9 @@ def _matter(engine: int, body: Body) -> Matter:
 @lru_cache(maxsize=1024)
 def _polygons(engine: int, corners: Outline, hollow: bool) -> Matter:
     return engine_of(engine).matter(_parts(corners, hollow))
+
+
+atexit.register(_polygons.cache_clear)  # or Box2D 3 prints each shape as a leak
 
 
 @lru_cache(maxsize=1024)

@@ -93,9 +93,7 @@ class Round:
     def _note_time_up(self) -> None:
         self._count_last_win(self._shooter.abandon())
         if level := self._unread_win:
-            reason = (
-                f"time is up; the result lacks a win on level {level}, if the server has just recorded one"
-            )
+            reason = f"time is up; the result may lack a last win on level {level}, or some of its points"
             self._emit(events.Failed(reason))
 
     def _count_last_win(self, attempt: Attempt) -> None:
@@ -103,7 +101,7 @@ class Round:
         self._count_pending()
         if self._level and attempt.shots and self._link.has_recorded_win:
             self._scoreboard.count(self._level, attempt.score)
-            self._unread_win = None if attempt.score else self._level
+            self._unread_win = None if attempt.score and self._shooter.saw_last_points else self._level
 
     def _result(self) -> Result:
         return self._failures.added_to(self._scoreboard.result(self._time.played))

@@ -162,6 +162,11 @@ class Shooter:
         won = bool(shots) and self._watcher.saw_no_pig_left
         return Attempt(shots, won, _with_bonus(self._watcher.running_score, shots) if won else 0)
 
+    @property
+    def saw_last_points(self) -> bool:
+        """Whether the cleared level was at rest when its score was last read."""
+        return self._watcher.has_final_running_score
+
     def _tell_cleared(self) -> None:
         if last := self._in_the_air:
             self._emit(events.Cleared(last.level, Attempt((*self._shots, last), won=True, score=0)))

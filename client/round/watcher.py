@@ -57,6 +57,10 @@ class Watcher:
         return self._detector.running_score
 
     @property
+    def has_final_running_score(self) -> bool:
+        return self._detector.has_final_running_score
+
+    @property
     def saw_action(self) -> bool:
         """Since the last shot."""
         return self._detector.saw_action
