@@ -27,7 +27,7 @@ def reasons(report):
 
 @pytest.mark.parametrize("seconds", [0, 7.5], ids=["at first", "in flight"])
 @pytest.mark.parametrize("fault", FAULTS)
-async def test_each_fault_is_survived(lone_pig, fault, seconds):
+async def test_each_fault_is_survived(lone_pig, fault, seconds, prompt_won_page):
     report = await faulty_round(Plain(), [lone_pig] * 2, 1, [(seconds, fault)], seed=1, variation=0)
     assert report.happened[fault] == 1
     assert report.scores == [WIN, WIN], reasons(report)

@@ -114,7 +114,7 @@ def rival(tmp_path, lone_pig):
 
 
 @pytest.fixture
-def plan(lone_pig):
+def plan(lone_pig, prompt_won_page):
     return Plan([lone_pig, lone_pig.model_copy()], minutes=2, variation=0, patience=30)
 
 
