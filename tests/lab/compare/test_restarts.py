@@ -114,7 +114,7 @@ def rival(tmp_path, lone_pig):
 
 
 @pytest.fixture
-def plan(lone_pig, prompt_won_page):
+def plan(lone_pig):
     return Plan([lone_pig, lone_pig.model_copy()], minutes=2, variation=0, patience=30)
 
 
@@ -145,9 +145,9 @@ def test_a_restart_keeps_the_scores_and_the_level_counter_and_costs_time(play, r
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a detached process be told from others")
 def test_a_hung_rival_is_ended_with_its_whole_family_before_it_starts_again(play, rival, tmp_path):
-    command = rival(f"detach+{WINNING}+hang", "join+second+hit+zoom+zoom+first+finish") + " &"
+    command = rival(f"detach+{WINNING}+hang", "join+second+hit+zoom+zoom+zoom+zoom+first+finish") + " &"
     played, log = play(Entrant("x", command), patience=4)
-    assert (played.scores, played.restarts, played.trouble[:4]) == ((WIN, WIN), 1, "hung")
+    assert (played.scores, played.restarts, played.trouble[:4]) == ((WIN, WIN), 1, "hung"), played.mistakes
     assert printed(log, "survivors") == [["0"], ["0"]]
     assert [has_ended(int(pid)) for pid in (tmp_path / "rival.pids").read_text().split()] == [True] * 3
 
