@@ -129,7 +129,7 @@ class Simulation:
     def play(self, bird: Bird, shot: Shot, aftermath: float = 15.0, hasty: bool = False) -> None:
         """A whole shot, until all is still or for `aftermath` seconds from the first contact.
 
-        A hasty one stops as soon as all is slow, which misses about 3% of the points.
+        A hasty one stops as soon as all is slow, and so misses the few points that come late.
         """
         self.launch(bird, shot)
         if shot.tap:

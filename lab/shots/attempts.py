@@ -3,6 +3,7 @@
 import csv
 import functools
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,21 +29,19 @@ def read_attempts(path: Path) -> list[RealAttempt]:
         for (number, level), rows in itertools.groupby(
             csv.DictReader(file), lambda it: (it["attempt"], it["level"])
         ):
-            if scene := see(path.parent / level).scene:
-                played = list(itertools.takewhile(bool, _shots(scene, list(rows))))
-                attempts += (
-                    [RealAttempt(int(number), level, scene, *zip(*played, strict=True))] if played else []
-                )
+            scene = see(path.parent / level).scene
+            if scene and (played := list(_shots(scene, list(rows)))):
+                attempts.append(RealAttempt(int(number), level, scene, *zip(*played, strict=True)))
     return attempts
 
 
-def _shots(scene: Scene, rows: list[dict[str, str]]) -> list[tuple[Shot, int] | None]:
-    shots: list[tuple[Shot, int] | None] = []
+def _shots(scene: Scene, rows: list[dict[str, str]]) -> Iterator[tuple[Shot, int]]:
     for count, row in enumerate(rows[: len(scene.birds)], 1):
         x, y, dx, dy, tap = (int(row[name]) for name in ("x", "y", "dx", "dy", "tap_ms"))
         shot = shot_from_release(scene, (x + dx, y + dy), tap / 1000) if grabs_bird(scene, (x, y)) else None
         score = int(row["score_after"] or -1)
         if row["result"] == "won" and count == len(rows):
             score = int(row["final_score"]) - POINTS_PER_UNUSED_BIRD * (len(scene.birds) - count)
-        shots.append((shot, score) if shot and score >= 0 else None)
-    return shots
+        if shot is None or score < 0:
+            return
+        yield shot, score
